@@ -1,1 +1,1 @@
-//! The page.
+//! The messages between the page and its workers.

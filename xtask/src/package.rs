@@ -1,0 +1,28 @@
+//! Packs the engine for npm. It is the same WebAssembly file that the page's worker runs.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use xshell::Shell;
+
+use crate::{root, site, step, tools};
+
+/// Writes the tarball into `destination`. The site must have been built.
+pub fn pack(sh: &Shell, destination: &Path) -> Result<PathBuf> {
+    step("Packing the npm package");
+    let package = root().join("target/npm");
+    sh.remove_path(&package)?;
+    sh.create_dir(&package)?;
+    for name in ["engine.js", "engine_bg.wasm"] {
+        sh.copy_file(site::trunk_output().join(name), &package)?;
+    }
+    tools::npm(sh).args(["run", "--silent", "--prefix", "www", "package"]).run()?;
+    sh.copy_file("docs/javascript.md", package.join("README.md"))?;
+    sh.copy_file("LICENSE", &package)?;
+
+    let mut manifest: serde_json::Value = serde_json::from_str(&sh.read_file("www/npm/manifest.json")?)?;
+    manifest["version"] = env!("CARGO_PKG_VERSION").into();
+    sh.write_file(package.join("package.json"), serde_json::to_string_pretty(&manifest)?)?;
+    let name = tools::npm(sh).args(["pack", "--silent", "--pack-destination"]).args([destination, &package]).read()?;
+    Ok(destination.join(name))
+}
