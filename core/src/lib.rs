@@ -1,1 +1,2 @@
 //! oword
+pub mod link;

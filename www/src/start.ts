@@ -2,3 +2,7 @@
 import init from "./page.js";
 
 await init();
+
+// Pages that are not served securely have no service workers, and a browser may refuse one.
+// Either way oword works, only not offline.
+navigator.serviceWorker?.register("offline.js").catch(console.warn);
