@@ -1,2 +1,3 @@
 //! oword
+pub mod ir;
 pub mod link;
