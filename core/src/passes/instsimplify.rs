@@ -1,0 +1,3 @@
+//! Not written yet.
+
+pub fn run(_: &mut crate::ir::Function, _: &super::Context) {}
