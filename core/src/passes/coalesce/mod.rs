@@ -1,7 +1,8 @@
-//! Not written yet.
+//! Coalescing loads and stores into blocks.
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct GroupPicture {}
+mod picture;
+
+pub use picture::{BlockPicture, ByteCounts, Direction, Fit, GroupPicture, LanePicture, MemberPicture};
 
 pub fn run_loads(_: &mut crate::ir::Function, _: &super::Context) {}
 
