@@ -1,6 +1,7 @@
 //! Not written yet.
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct AccessPicture {}
+mod picture;
+
+pub use picture::{AccessPicture, Form, Lane, Moved, Refused, Round};
 
 pub fn run(_: &mut crate::ir::Function, _: &super::Context) {}
