@@ -1,6 +1,7 @@
 //! Not written yet.
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct TracePicture {}
+mod picture;
+
+pub use picture::{LaneCell, RowKind, ScalarLine, TracePicture, TraceRow};
 
 pub fn run(_: &mut crate::ir::Function, _: &super::Context) {}

@@ -1,7 +1,8 @@
 //! Not written yet.
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct SwitchPicture {}
+mod picture;
+
+pub use picture::{Bits, BitsRow, SwitchPicture};
 
 pub fn shrink(_: &mut crate::ir::Function, _: &super::Context) {}
 
