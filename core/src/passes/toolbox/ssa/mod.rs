@@ -1,0 +1,210 @@
+//! Building SSA form for a variable that is written in several places.
+//!
+//! Two writes can first meet only in the iterated dominance frontier of their blocks, so only there
+//! can a phi be needed (Cytron and others, 1991). A read sees the nearest write or phi that dominates
+//! it. A phi is made only once a read has asked for it, and the work for a variable depends on its
+//! own reads and writes, not on the size of the function.
+
+mod frontiers;
+mod replace;
+
+pub(in crate::passes) use replace::Replacements;
+pub use replace::{remove_dead_phis, remove_trivial_phis};
+
+use crate::analysis::cfg::Cfg;
+use crate::analysis::dominators::Dominators;
+use crate::ir::{Block, Constant, Cursor, Function, Incoming, Inst, Op, Position, Type, Value};
+use frontiers::Frontiers;
+use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// Serves any number of variables, as long as no edge changes.
+pub struct Ssa {
+    cfg: Cfg,
+    dominators: Dominators,
+    frontiers: Frontiers,
+    phis: Vec<Phi>,
+}
+
+/// A phi that was made, and the origin of its variable.
+#[derive(Clone, Copy)]
+pub struct Phi {
+    pub inst: Inst,
+    pub origin: Inst,
+}
+
+pub struct Variable {
+    /// What its phis stand for, and are named after.
+    pub origin: Inst,
+    pub ty: Type,
+    /// From just after each instruction, the variable holds the value. Before any, it holds `undef`.
+    pub writes: Vec<(Inst, Value)>,
+}
+
+impl Ssa {
+    pub fn new(f: &Function) -> Ssa {
+        let cfg = Cfg::new(f);
+        let dominators = Dominators::new(&cfg);
+        Ssa { frontiers: Frontiers::new(&cfg, &dominators), cfg, dominators, phis: Vec::new() }
+    }
+
+    /// Makes each use of `old` take whichever of `definitions` ran last. `old` may be among them.
+    pub fn rebuild(&mut self, f: &mut Function, old: Inst, definitions: &[Inst]) {
+        let users = f.users(old).unique().collect_vec();
+        let mut reads = Vec::new();
+        for &user in &users {
+            let inputs = f.incoming(user).iter().filter(|input| input.value == old.into());
+            reads.extend(inputs.map(|input| Position::End(input.block)));
+            reads.extend((!f[user].op.is_phi()).then_some(Position::Before(user)));
+        }
+        let writes = definitions.iter().map(|&inst| (inst, inst.into())).collect();
+        let mut values = self.read(f, &Variable { origin: old, ty: f[old].ty, writes }, &reads).into_iter();
+        let mut next = || values.next().expect("each read has a value");
+        for user in users {
+            f.edit(user, |data| {
+                let shared = (!data.op.is_phi()).then(&mut next);
+                data.op.map_operands(|value| {
+                    if value == old.into() { shared.unwrap_or_else(&mut next) } else { value }
+                });
+            });
+        }
+    }
+
+    /// The value of `variable` at each of `reads`. Makes the phis that this needs.
+    pub fn read(&mut self, f: &mut Function, variable: &Variable, reads: &[Position]) -> Vec<Value> {
+        let mut search = Search::new(self, f, variable, reads);
+        let values = reads.iter().map(|&read| search.value_at(f, read)).collect();
+        let mut made = Vec::new();
+        while let Some(phi) = search.unfinished.pop() {
+            let home = f.block_of(phi);
+            // On an edge that never runs the phi takes itself, so that edge cannot keep it alive.
+            let input = |&block: &Block| match self.cfg.is_reachable(block) {
+                true => Incoming { value: search.value_at(f, Position::End(block)), block },
+                false => Incoming { value: phi.into(), block },
+            };
+            let inputs = self.cfg.predecessors(home).iter().map(input).collect();
+            f.edit(phi, |data| data.op = Op::Phi(inputs));
+            made.push(Phi { inst: phi, origin: variable.origin });
+        }
+        self.phis.extend(made);
+        values
+    }
+
+    /// Removes the new phis that turned out to be dead or trivial, and names and returns the rest.
+    pub fn finish(mut self, f: &mut Function) -> Vec<Phi> {
+        self.phis.sort_by_key(|phi| self.cfg.rank(f.block_of(phi.inst)));
+        let insts = self.phis.iter().map(|phi| phi.inst).collect_vec();
+        remove_trivial_phis(f, &insts);
+        remove_dead_phis(f, &insts);
+        self.phis.retain(|phi| f.contains(phi.inst));
+        self.phis.iter().for_each(|phi| f.set_name(phi.inst, f.name_of(phi.origin).clone()));
+        self.phis
+    }
+}
+
+/// Finds the values of one variable.
+struct Search<'a> {
+    dominators: &'a Dominators,
+    variable: &'a Variable,
+    /// In the order in which they run.
+    writes: FxHashMap<Block, Vec<(Inst, Value)>>,
+    joins: FxHashSet<Block>,
+    /// From each place in the dominator tree's preorder up to the next one listed, the nearest
+    /// dominator that is a join or has a write.
+    sources: Vec<(usize, Option<Block>)>,
+    phis: FxHashMap<Block, Inst>,
+    /// The phis that have no inputs yet.
+    unfinished: Vec<Inst>,
+}
+
+impl<'a> Search<'a> {
+    fn new(ssa: &'a Ssa, f: &Function, variable: &'a Variable, reads: &[Position]) -> Search<'a> {
+        let dominators = &ssa.dominators;
+        let mut writes = FxHashMap::<Block, Vec<_>>::default();
+        for &write in variable.writes.iter().filter(|write| dominators.contains(f.block_of(write.0))) {
+            writes.entry(f.block_of(write.0)).or_default().push(write);
+        }
+        for writes in writes.values_mut() {
+            writes.sort_by(|a, b| f.precedes(b.0, a.0).cmp(&f.precedes(a.0, b.0)));
+        }
+
+        // If one write comes before every read, nothing from outside its subtree is ever seen. That
+        // keeps the counter of an inner loop away from the headers of all the loops around it.
+        let top = writes.keys().copied().min_by_key(|&block| dominators.subtree(block).start);
+        let covers = |top: Block, read: Position| match read {
+            Position::Before(inst) => dominators.is_defined_before(f, writes[&top][0].0.into(), inst),
+            Position::End(block) => dominators.dominates(top, block),
+        };
+        let top = top.filter(|&top| reads.iter().all(|&read| covers(top, read)));
+        let floor = top.map_or(0, |top| dominators.depth(top));
+        let joins = ssa.frontiers.iterated(writes.keys().copied().collect(), floor);
+
+        let sources = nearest_dominators(dominators, writes.keys().chain(&joins).copied());
+        Search {
+            dominators,
+            variable,
+            writes,
+            joins,
+            sources,
+            phis: FxHashMap::default(),
+            unfinished: Vec::new(),
+        }
+    }
+
+    fn value_at(&mut self, f: &mut Function, read: Position) -> Value {
+        let found = match read {
+            Position::End(block) => self.at_end(f, block),
+            Position::Before(inst) => self.before(f, inst),
+        };
+        found.unwrap_or_else(|| f.constant(Constant::undef(self.variable.ty)))
+    }
+
+    fn before(&mut self, f: &mut Function, inst: Inst) -> Option<Value> {
+        let block = f.block_of(inst);
+        let writes = self.writes.get(&block).map_or(&[][..], Vec::as_slice);
+        match writes[..writes.partition_point(|write| f.precedes(write.0, inst))].last() {
+            Some(write) => Some(write.1),
+            None if self.joins.contains(&block) => Some(self.phi(f, block)),
+            None => self.at_end(f, self.dominators.immediate(block)?),
+        }
+    }
+
+    fn at_end(&mut self, f: &mut Function, block: Block) -> Option<Value> {
+        let place = self.dominators.subtree(block).next()?;
+        let source = self.sources[..self.sources.partition_point(|source| source.0 <= place)].last()?.1?;
+        Some(match self.writes.get(&source).and_then(|writes| writes.last()) {
+            Some(write) => write.1,
+            None => self.phi(f, source),
+        })
+    }
+
+    fn phi(&mut self, f: &mut Function, block: Block) -> Value {
+        let phi = self.phis.entry(block).or_insert_with(|| {
+            let first = f.insts(block).next().expect("a block has a terminator");
+            let mut cursor = Cursor::at(f, Position::Before(first)).standing_for(&[self.variable.origin]);
+            let phi = cursor.phi(self.variable.ty, Vec::new());
+            self.unfinished.push(phi);
+            phi
+        });
+        (*phi).into()
+    }
+}
+
+/// Cuts the preorder where the nearest dominator among `blocks` changes.
+fn nearest_dominators(
+    dominators: &Dominators,
+    blocks: impl Iterator<Item = Block>,
+) -> Vec<(usize, Option<Block>)> {
+    let sorted = blocks.sorted_by_key(|&block| dominators.subtree(block).start).dedup();
+    let (mut cuts, mut open) = (Vec::new(), Vec::new());
+    for next in sorted.map(Some).chain([None]) {
+        while let Some(closed) =
+            open.pop_if(|&mut last| next.is_none_or(|next| !dominators.dominates(last, next)))
+        {
+            cuts.push((dominators.subtree(closed).end, open.last().copied()));
+        }
+        cuts.extend(next.map(|next| (dominators.subtree(next).start, Some(next))));
+        open.extend(next);
+    }
+    cuts
+}
