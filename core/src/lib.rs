@@ -5,6 +5,7 @@ pub mod analysis;
 pub mod check;
 pub mod diagnostic;
 pub mod exec;
+pub mod graph;
 pub mod ir;
 pub mod link;
 pub mod passes;

@@ -1,5 +1,6 @@
 //! From a request to a report: the one entry point of the page, the command and the JavaScript API.
 
+pub mod flow;
 mod types;
 
 pub use types::*;
