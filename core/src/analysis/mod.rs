@@ -9,5 +9,6 @@ pub mod effects;
 pub mod kernel;
 pub mod known_bits;
 pub mod loops;
+pub mod masked;
 pub mod shapes;
 pub mod trips;

@@ -1,3 +1,28 @@
-//! Not written yet.
+//! `instsimplify`: folds constants and identities, and deletes what that leaves unused.
 
-pub fn run(_: &mut crate::ir::Function, _: &super::Context) {}
+use super::toolbox::simplify::{Change, simplify};
+use super::{Context, Remark};
+use crate::ir::Function;
+use crate::text::print::operand;
+use itertools::Itertools;
+
+pub fn run(f: &mut Function, cx: &Context) {
+    let all = f.all_insts().collect_vec();
+    let changes = simplify(cx.module, f, all);
+    for change in &changes {
+        cx.remark(|| match *change {
+            Change::Replaced { inst, by, because } => {
+                let text = format!("`{}` is just `{}`: {because}.", f.name_of(inst), operand(f, by));
+                Remark::applied(inst, text).related_to(by.as_inst())
+            }
+            Change::Deleted(inst) => Remark::applied(inst, "Nothing uses this, and it has no effect."),
+        });
+    }
+    cx.summarize(|| {
+        let folded = changes.iter().filter(|change| matches!(change, Change::Replaced { .. })).count();
+        match changes.len() - folded {
+            0 if folded == 0 => "nothing to fold".into(),
+            unused => format!("{folded} folded, {unused} unused"),
+        }
+    });
+}

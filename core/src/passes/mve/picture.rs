@@ -3,7 +3,7 @@
 use crate::ir::Inst;
 use serde::{Deserialize, Serialize};
 
-/// Each lane's address is `base + (offset << shift) + immediate`.
+/// Each lane's address is `base + (offset << shift)`, plus `immediate` in the immediate form.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct AccessPicture {
@@ -23,6 +23,7 @@ pub struct AccessPicture {
     /// What holds the offsets or the addresses, such as `%index`.
     pub offsets: String,
     pub shift: u32,
+    /// In the write-back form, the bytes that each round adds.
     pub immediate: i32,
     /// The first times that the access runs. Empty if only a run can tell, and none has.
     pub rounds: Vec<Round>,
@@ -32,6 +33,22 @@ pub struct AccessPicture {
     pub moved: Vec<Moved>,
     /// The better forms, best first.
     pub refused: Vec<Refused>,
+}
+
+impl AccessPicture {
+    pub const MAX_ROUNDS: usize = 4;
+
+    fn added(&self) -> i32 {
+        if self.form == Form::Immediate { self.immediate } else { 0 }
+    }
+
+    pub fn address_of(&self, offset: i32) -> i32 {
+        (offset << self.shift).wrapping_add(self.added())
+    }
+
+    pub fn offset_of(&self, address: i32) -> i32 {
+        address.wrapping_sub(self.added()) >> self.shift
+    }
 }
 
 /// The ways to lower an access, best first.
