@@ -1,1 +1,7 @@
-//! Not written yet.
+//! The interpreter.
+
+mod fault;
+mod state;
+
+pub use fault::{Fault, FaultKind, Overrun, Result};
+pub use state::Traffic;
