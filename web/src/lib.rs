@@ -1,1 +1,71 @@
 //! The messages between the page and its workers.
+
+use js_sys::JsString;
+use oword::check::{Comparison, Run};
+use oword::report::flow::Graphs;
+use oword::report::{Overview, PassInfo, Progress, Report, Request};
+use serde::{Deserialize, Serialize};
+use serde_wasm_bindgen::preserve;
+
+/// Brings a worker's text up to date and gives it one job. It gets one [`Reply`].
+#[derive(Serialize, Deserialize)]
+pub struct Command {
+    pub edits: Vec<Edit>,
+    pub job: Job,
+}
+
+/// Texts stay JavaScript strings, so that the page passes megabytes on without copying them.
+#[derive(Clone, Serialize, Deserialize)]
+pub enum Edit {
+    Whole(#[serde(with = "preserve")] JsString),
+    /// Replaces a range of UTF-16 units.
+    Splice {
+        from: u32,
+        to: u32,
+        #[serde(with = "preserve")]
+        insert: JsString,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Job {
+    pub task: Task,
+    pub request: Request,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Task {
+    Passes,
+    Report,
+    /// A report for the side that is being compared with.
+    PinnedReport,
+    /// Work through more of the module for a moment. The reply is progress, or at the end an overview.
+    Sweep,
+    Overview,
+    Flow,
+    Check,
+    /// Check this text against the input.
+    CheckOwn(String),
+    /// `side` is 0 for the input and 1 for the output. It only tells the page where the reply belongs.
+    Run {
+        arguments: Vec<String>,
+        side: usize,
+    },
+    Output,
+    Patch,
+    Excerpt,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Reply {
+    Passes(Vec<PassInfo>),
+    Report(Report),
+    Progress(Progress),
+    Overview(Overview),
+    Flow(Graphs),
+    Comparison(Comparison),
+    Run(Run),
+    Text(String),
+    /// The request made no sense, for this reason.
+    Refused(String),
+}

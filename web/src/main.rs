@@ -1,12 +1,18 @@
-//! The page.
+//! The page. [`state`] holds what it knows, [`views`] draw that, and [`app`] connects both to the editor,
+//! the workers and the browser. The engine is not linked in here: it runs in `bin/engine`.
 
-use yew::prelude::*;
-
-#[component]
-fn App() -> Html {
-    html! { <h1>{ "oword" }</h1> }
-}
+mod address;
+mod app;
+mod browser;
+mod drafts;
+mod engine;
+mod glue;
+mod lessons;
+mod pictures;
+mod state;
+mod views;
+mod widgets;
 
 fn main() {
-    yew::Renderer::<App>::new().render();
+    yew::Renderer::<app::App>::new().render();
 }

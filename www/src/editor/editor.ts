@@ -11,9 +11,11 @@ import { type Glossary, llvm } from "./llvm.ts";
 
 /** Mirrors `EditorEvent` in `web/src/glue.rs`. */
 type EditorEvent =
-  | { Edit: { from: number; to: number; insert: string }[] }
-  | { Caret: { at: number; line: [number, number] } }
-  | { Hover: [number, number] | undefined };
+  { Change: { edits: Edit[]; at: number; line: [number, number] } } | { Hover: [number, number] | undefined };
+
+interface Edit {
+  Splice: { from: number; to: number; insert: string };
+}
 
 interface Dot {
   at: number;
@@ -34,26 +36,17 @@ class RemarkDot extends GutterMarker {
 
 const dots = new Marks<GutterMarker>();
 
-function events(update: ViewUpdate): EditorEvent[] {
-  const found: EditorEvent[] = [];
-  if (update.docChanged) {
-    const splices: { from: number; to: number; insert: string }[] = [];
-    update.changes.iterChanges((from, to, _from, _to, text) =>
-      splices.push({ from, to, insert: text.toString() }),
-    );
-    // Last first, so that no splice moves the ones after it.
-    found.push({ Edit: splices.reverse() });
-  }
-  if (update.transactions.some((change) => change.docChanged || change.isUserEvent("select"))) {
-    // After a paste, what was pasted first matters more than where the caret ends up.
-    let at = update.state.selection.main.head;
-    update.changes.iterChangedRanges((_from, _to, from) => {
-      at = Math.min(at, from);
-    });
-    const { from, to } = update.state.doc.lineAt(at);
-    found.push({ Caret: { at, line: [from, to] } });
-  }
-  return found;
+function change(update: ViewUpdate): EditorEvent {
+  const edits: Edit[] = [];
+  let at = update.state.selection.main.head;
+  update.changes.iterChanges((from, to, start, _end, text) => {
+    edits.push({ Splice: { from, to, insert: text.toString() } });
+    // After a paste, where it starts matters more than where the caret ends up.
+    at = text.lines > 2 ? Math.min(at, start) : at;
+  });
+  const { from, to } = update.state.doc.lineAt(at);
+  // Last first, so that no splice moves the ones after it.
+  return { Change: { edits: edits.reverse(), at, line: [from, to] } };
 }
 
 export class Editor {
@@ -78,7 +71,11 @@ export class Editor {
       lighting,
       hovering((_view, line) => tell({ Hover: line && [line.from, line.to] })),
       EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
-      EditorView.updateListener.of((update) => events(update).forEach(tell)),
+      EditorView.updateListener.of((update) => {
+        if (update.docChanged || update.transactions.some((each) => each.isUserEvent("select"))) {
+          tell(change(update));
+        }
+      }),
       // The page opens a dropped file, where CodeMirror would insert it.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
     ];
@@ -94,12 +91,14 @@ export class Editor {
     return this.view.state.doc.toString();
   }
 
-  size(): number {
-    return this.view.state.doc.length;
+  /** The first and last offset of the line that holds `at`. */
+  line(at: number): Uint32Array {
+    const { from, to } = this.view.state.doc.lineAt(Math.min(at, this.size()));
+    return Uint32Array.of(from, to);
   }
 
-  lineNumber(at: number): number {
-    return this.view.state.doc.lineAt(Math.min(at, this.size())).number;
+  size(): number {
+    return this.view.state.doc.length;
   }
 
   underline(problems: Diagnostic[]): void {

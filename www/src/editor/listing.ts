@@ -65,8 +65,7 @@ class Margin extends GutterMarker {
     super();
     const { signs, numbers } = view.state.field(rows);
     const sign = signs.charAt(row);
-    const number = String(numbers[row] || "").padStart(String(signs.length).length + 1);
-    this.text = `${number} ${sign === "+" || sign === "-" ? sign : " "}`;
+    this.text = `${numbers[row] || ""} ${sign === "+" || sign === "-" ? sign : " "}`;
     this.elementClass = LINES[sign] ?? "";
   }
 

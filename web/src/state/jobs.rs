@@ -1,0 +1,191 @@
+//! Which answers the state wants from the engine, and what it does with them.
+//!
+//! One worker only reports on the function on view, so that nothing ever stands between a keystroke and its
+//! diff. Everything else goes to a second worker, once that report is in.
+
+use std::rc::Rc;
+
+use oword::check::{Comparison, Verdict};
+use oword::report::Request;
+use oword_web::{Job, Reply, Task};
+
+use super::selection::Target;
+use super::{Dated, State, Tab, pipeline, results};
+
+/// Something to do with a text that only the engine can make.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Errand {
+    CopyOutput,
+    DownloadOutput,
+    DownloadPatch,
+    DownloadMarkdown,
+    CopyFunctionLink,
+}
+
+impl Errand {
+    fn task(self) -> Task {
+        match self {
+            Errand::CopyOutput | Errand::DownloadOutput => Task::Output,
+            Errand::DownloadPatch => Task::Patch,
+            Errand::DownloadMarkdown | Errand::CopyFunctionLink => Task::Excerpt,
+        }
+    }
+}
+
+impl State {
+    pub fn request(&self) -> Request {
+        let setup = &self.setup;
+        Request {
+            passes: Some(pipeline::spec(&setup.passes)),
+            dump: setup.dump,
+            function: self.aim.function.clone(),
+            caret: self.aim.caret,
+            stage: self.row_on_view().and_then(|row| pipeline::stage_of(&setup.passes, row)),
+            hide_debug: setup.hide_debug,
+            reprint: false,
+            group_size: setup.group_size,
+        }
+    }
+
+    pub fn urgent_jobs(&self) -> Vec<Job> {
+        if self.table.is_empty() {
+            return vec![Job { task: Task::Passes, request: Request::default() }];
+        }
+        let request = self.request();
+        let pinned = self.setup.pinned.as_ref().map(|pinned| Job {
+            task: Task::PinnedReport,
+            request: Request { passes: Some(pipeline::spec(pinned)), ..request.clone() },
+        });
+        [Job { task: Task::Report, request }].into_iter().chain(pinned).collect()
+    }
+
+    pub fn later_jobs(&self) -> Vec<Job> {
+        let request = self.request();
+        if !self.is_up_to_date(&request) {
+            return Vec::new();
+        }
+        let job = |task| Job { task, request: request.clone() };
+        let mut jobs: Vec<_> = self.errand.iter().map(|errand| job(errand.task())).collect();
+        jobs.extend(self.function_jobs(&request));
+        // The list of functions is wanted at once, and again when it says which of them change.
+        jobs.extend(self.results.functions.is_empty().then(|| job(Task::Overview)));
+        jobs.push(job(Task::Sweep));
+        jobs
+    }
+
+    /// What the open tab shows, then a check of each pass that changed the function, the one on view first.
+    fn function_jobs(&self, request: &Request) -> Vec<Job> {
+        let Some(function) = self.results.placed_function() else { return Vec::new() };
+        let at_stage = |task, stage| Job { task, request: Request { stage, ..request.clone() } };
+        let run = |side| at_stage(Task::Run { arguments: self.arguments(function.params.len()), side }, None);
+        let mut jobs = match self.tab() {
+            Tab::Flow => vec![at_stage(Task::Flow, request.stage)],
+            Tab::Run => {
+                let mut input = run(0);
+                input.request.passes = Some(String::new());
+                vec![input, run(1)]
+            }
+            Tab::Own if !self.setup.after.trim().is_empty() => {
+                vec![at_stage(Task::CheckOwn(self.setup.after.clone()), None)]
+            }
+            _ => Vec::new(),
+        };
+        let stages = [request.stage, None].into_iter().chain((0..function.stages.len()).map(Some));
+        jobs.extend(
+            stages
+                .filter(|&stage| results::changed(function, stage))
+                .map(|stage| at_stage(Task::Check, stage)),
+        );
+        jobs
+    }
+
+    fn arguments(&self, count: usize) -> Vec<String> {
+        (0..count).map(|index| self.arguments.get(index).cloned().unwrap_or_default()).collect()
+    }
+
+    fn is_up_to_date(&self, request: &Request) -> bool {
+        self.results.places_hold && self.reported.as_ref() == Some(request)
+    }
+
+    /// Notes an edit, after which no place and no instruction id of the results holds.
+    pub fn text_changed(&mut self) {
+        self.results.places_hold = false;
+        self.results.elsewhere.fresh = false;
+        self.hovered = Target::Nothing;
+    }
+
+    /// Takes in how a job ended. Gives back the errand that can now be run, with its text.
+    pub fn receive(&mut self, job: Job, outcome: Result<Reply, String>) -> Option<(Errand, String)> {
+        let results = &mut self.results;
+        match outcome {
+            Ok(Reply::Passes(table)) => {
+                self.table = table;
+                self.complete_pipeline();
+            }
+            Ok(Reply::Report(report)) if job.task == Task::PinnedReport => {
+                results.pinned = report.function.map(Rc::new).or(results.pinned.take());
+            }
+            Ok(Reply::Report(report)) => {
+                results.take_report(report);
+                self.reported = Some(job.request);
+                self.follow_report();
+            }
+            Ok(Reply::Progress(so_far)) => results.swept = Some(100 * so_far.done / so_far.total.max(1)),
+            Ok(Reply::Overview(mut overview)) => {
+                overview.diagnostics.retain(|diagnostic| !results.nearby.contains(diagnostic));
+                results.marks_revision += u32::from(!overview.diagnostics.is_empty());
+                results.elsewhere = Dated::new(overview.diagnostics);
+                results.functions = Rc::new(overview.functions);
+                results.swept = None;
+            }
+            Ok(Reply::Flow(graphs)) => results.flow = Dated::new(Ok(Rc::new(graphs))),
+            Ok(Reply::Comparison(it)) if job.task == Task::Check => results.take_check(job.request.stage, it),
+            Ok(Reply::Comparison(it)) => results.own = Dated::new(Ok(it)),
+            Ok(Reply::Run(run)) => {
+                if let Task::Run { side, .. } = job.task {
+                    results.runs[side] = Dated::new(Ok(run));
+                }
+            }
+            Ok(Reply::Text(text)) => return self.errand.take().map(|errand| (errand, text)),
+            Ok(Reply::Refused(why)) | Err(why) => self.fail(job, why),
+        }
+        None
+    }
+
+    fn follow_report(&mut self) {
+        let name = self.results.placed_function().map(|function| function.name.clone());
+        if name.is_some() && name != self.setup.function {
+            self.setup.function = name;
+            self.touched = None;
+            self.arguments.clear();
+            if matches!(self.selected, Target::Insts(_)) {
+                self.selected = Target::Nothing;
+            }
+        }
+    }
+
+    fn fail(&mut self, job: Job, why: String) {
+        match job.task {
+            Task::Flow => self.results.flow = Dated::new(Err(why)),
+            Task::CheckOwn(_) => self.results.own = Dated::new(Err(why)),
+            Task::Run { side, .. } => self.results.runs[side] = Dated::new(Err(why)),
+            Task::Check => {
+                let verdict = Verdict::CouldNotTell { reason: why };
+                self.results
+                    .take_check(job.request.stage, Comparison { verdict, unreached: Vec::new(), cost: None });
+            }
+            Task::Output | Task::Patch | Task::Excerpt => {
+                self.errand = None;
+                self.notice = Some(format!("Nothing was exported: {why}"));
+            }
+            Task::Passes | Task::Report | Task::PinnedReport => {
+                self.results.function.fresh = false;
+                self.results.failure = Some(why);
+            }
+            Task::Sweep | Task::Overview => {
+                self.results.swept = None;
+                self.results.failure = Some(format!("while the other functions were read, {why}"));
+            }
+        }
+    }
+}

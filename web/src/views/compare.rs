@@ -1,0 +1,112 @@
+//! Compare: the pinned pipeline's results beside the current one's.
+
+use std::rc::Rc;
+
+use oword::link::Pass;
+use oword::passes::Picture;
+use oword::passes::coalesce::GroupPicture;
+use oword::report::FunctionReport;
+use yew::prelude::*;
+
+use super::identity::Identity;
+use super::listing::{Column, Listings};
+use super::rows::Side;
+use super::{Ui, details};
+use crate::state::{Action, pipeline};
+
+/// One of the two things being compared.
+struct Contender<'a> {
+    heading: String,
+    passes: &'a [Pass],
+    function: &'a Rc<FunctionReport>,
+    is_pinned: bool,
+}
+
+fn contenders<'a>(ui: &Ui<'a>) -> Option<[Contender<'a>; 2]> {
+    let state = ui.state;
+    let (pinned, now) = (state.setup.pinned.as_deref()?, state.setup.passes.as_slice());
+    let contender = |name, passes, other, function, is_pinned| Contender {
+        heading: format!("{name}: {}", pipeline::difference(passes, other)),
+        passes,
+        function,
+        is_pinned,
+    };
+    Some([
+        contender("Pinned", pinned, now, state.results.pinned.as_ref()?, true),
+        contender("Now", now, pinned, state.function()?, false),
+    ])
+}
+
+pub fn toggle(ui: &Ui) -> Html {
+    let pinned = ui.state.setup.pinned.is_some();
+    html! {
+        <button
+            class="quiet"
+            title="Pin these settings, change any, and see both results side by side"
+            aria-pressed={pinned.to_string()}
+            onclick={ui.on(Action::Pin(!pinned))}
+        >
+            { "Compare" }
+        </button>
+    }
+}
+
+pub fn hint(ui: &Ui) -> Html {
+    let setup = &ui.state.setup;
+    html! {
+        if setup.pinned.as_ref() == Some(&setup.passes) {
+            <p class="pinned">{ "These settings are pinned. Change any to see both results." }</p>
+        }
+    }
+}
+
+pub fn outputs(ui: &Ui) -> Option<Html> {
+    let column = |it: Contender| Column {
+        heading: it.heading,
+        function: Identity(it.function.clone()),
+        side: Side::Output,
+        linked: !it.is_pinned,
+    };
+    let columns = Vec::from(contenders(ui)?.map(column));
+    Some(html! { <Listings {columns} lit={ui.lit.clone()} pointing={ui.pointing.clone()} /> })
+}
+
+pub fn pictures(ui: &Ui) -> Option<Html> {
+    let state = ui.state;
+    let pictured = state.pictured_row().map(|row| state.setup.passes[row].name.as_str());
+    let side = |it: Contender| {
+        let stages = it.function.stages.iter().enumerate().filter(|(_, stage)| !stage.pictures.is_empty());
+        let stage = stages.min_by_key(|(_, stage)| (Some(stage.pass.as_str()) != pictured, !stage.changed));
+        html! {
+            <section aria-label={it.heading.clone()}>
+                <p class="strip" title={pipeline::spec(it.passes)}>
+                    <strong>{ &it.heading }</strong><br />{ totals(it.function) }
+                </p>
+                {match stage {
+                    Some((stage, _)) => details::stage_pictures(ui, it.function, stage, !it.is_pinned),
+                    None => html! { <p class="empty">{ "No pass has anything to draw with these settings." }</p> },
+                }}
+            </section>
+        }
+    };
+    Some(html! { <div class="compared">{ for contenders(ui)?.map(side) }</div> })
+}
+
+/// Operations and bytes over all the groups of loads and stores.
+fn totals(function: &FunctionReport) -> String {
+    let pictures = function.stages.iter().flat_map(|stage| &stage.pictures);
+    let groups: Vec<_> = pictures
+        .filter_map(|picture| if let Picture::Blocks(group) = picture { Some(group) } else { None })
+        .collect();
+    let sum =
+        |count: fn(&GroupPicture) -> u32| groups.iter().map(|group| u64::from(count(group))).sum::<u64>();
+    if groups.is_empty() {
+        return "No group of loads or stores".to_owned();
+    }
+    format!(
+        "{} · {} bytes moved for {} needed",
+        super::counted(sum(GroupPicture::operations) as usize, "memory operation"),
+        sum(GroupPicture::bytes_moved),
+        sum(|group| group.bytes.used)
+    )
+}

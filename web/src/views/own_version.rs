@@ -1,0 +1,87 @@
+//! The tab where a student writes their own "after" and has it checked against the input.
+
+use oword::report::Change;
+use yew::prelude::*;
+
+use super::{Ui, check, prose};
+use crate::app::Msg;
+use crate::glue::{self, Editor, EditorEvent};
+use crate::state::Action;
+
+pub fn tab(ui: &Ui) -> Html {
+    let (text, result) = (&ui.state.setup.after, &ui.state.results.own);
+    let verdict = match &result.value {
+        _ if text.trim().is_empty() => invitation(ui),
+        None => html! { <p class="muted">{ "Checking…" }</p> },
+        Some(Err(why)) => html! { <p class="bad">{ prose(why) }</p> },
+        Some(Ok(comparison)) => html! {
+            <>
+                { check::findings(ui, comparison, "The input and your version", false) }
+                { check::cost(comparison) }
+                { check::group_size(ui) }
+            </>
+        },
+    };
+    html! {
+        <div class="own-version">
+            <OwnEditor text={text.clone()} send={ui.send.clone()} />
+            <div class={classes!("stack", "padded", result.class())} tabindex="0">{ verdict }</div>
+        </div>
+    }
+}
+
+fn invitation(ui: &Ui) -> Html {
+    let start = |label: &'static str, left_out: Change| {
+        let function = ui.state.function().cloned();
+        let onclick = ui.sends(move || {
+            let rows =
+                function.iter().flat_map(|function| &function.diff).filter(|row| row.change != left_out);
+            Action::SetAfter(rows.flat_map(|row| [row.text.as_str(), "\n"]).collect()).into()
+        });
+        html! { <button class="button" {onclick}>{ label }</button> }
+    };
+    html! {
+        <>
+            <p>{ "Rewrite the function by hand. As you type, it is run against the input, as a pass's result is." }</p>
+            <div class="row wrap">
+                { start("Start from before", Change::Added) }
+                { start("Start from after", Change::Removed) }
+            </div>
+        </>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct OwnEditorProps {
+    text: String,
+    send: Callback<Msg>,
+}
+
+#[component]
+fn OwnEditor(OwnEditorProps { text, send }: &OwnEditorProps) -> Html {
+    let node = use_node_ref();
+    let editor = use_mut_ref(|| None::<Editor>);
+    use_effect_with((), {
+        let (node, editor, send) = (node.clone(), editor.clone(), send.clone());
+        move |()| {
+            let source = editor.clone();
+            let tell = glue::listener(Callback::from(move |event| {
+                if matches!(event, EditorEvent::Change { edits, .. } if !edits.is_empty()) {
+                    let text = source.borrow().as_ref().map(Editor::text);
+                    send.emit(Action::SetAfter(text.map(String::from).unwrap_or_default()).into());
+                }
+            }));
+            let parent = node.cast().expect("the box has been drawn");
+            editor.replace(Some(Editor::new(&parent, "Your version", "define …", glue::glossary(), tell)));
+            move || editor.take().iter().for_each(Editor::destroy)
+        }
+    });
+    use_effect_with(text.clone(), move |text| {
+        editor
+            .borrow()
+            .iter()
+            .filter(|editor| editor.text() != *text)
+            .for_each(|editor| editor.open(&text.as_str().into()));
+    });
+    html! { <div class="code" ref={node} /> }
+}

@@ -1,0 +1,19 @@
+const mine = new Set<string>();
+
+/** Takes `name` for as long as this page lives, unless another tab has it or the browser cannot tell. */
+export function claim(name: string): Promise<boolean> {
+  if (mine.has(name) || !navigator.locks) {
+    return Promise.resolve(mine.has(name));
+  }
+  return new Promise((resolve) => {
+    const hold = (lock: Lock | null): Promise<never> | undefined => {
+      resolve(lock !== null);
+      if (!lock) {
+        return undefined;
+      }
+      mine.add(name);
+      return new Promise(() => {});
+    };
+    navigator.locks.request(name, { ifAvailable: true }, hold).catch(() => resolve(false));
+  });
+}
