@@ -1,6 +1,7 @@
 //! Not written yet.
 
-#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
-pub struct KernelPicture {}
+mod picture;
+
+pub use picture::{BarrierPicture, KeptValue, KernelPicture, Place, SubCfgPicture};
 
 pub fn run(_: &mut crate::ir::Function, _: &super::Context) {}
