@@ -12,12 +12,9 @@ const HINT: Effects = Effects::touching(Memory::HIDDEN, Memory::HIDDEN);
 
 pub fn effects(f: &Function, callee: &str, call: &Call) -> Option<Effects> {
     let Some(intrinsic) = callee.strip_prefix("llvm.") else {
-        return match callee.strip_prefix("__pseudo_")?.split('_').take(2).collect::<Vec<_>>()[..] {
-            [kind, _] if kind.starts_with("gather") => Some(READS),
-            [kind, _] if kind.starts_with("scatter") => Some(WRITES),
-            ["masked", "store"] => Some(WRITES),
-            _ => None,
-        };
+        let operation = callee.strip_prefix("__pseudo_")?;
+        let kinds = [("gather", READS), ("scatter", WRITES), ("masked_store", WRITES)];
+        return kinds.into_iter().find(|(kind, _)| operation.starts_with(kind)).map(|(_, effects)| effects);
     };
     let mut words = intrinsic.split('.');
     Some(match (words.next()?, words.next().unwrap_or_default()) {
@@ -28,6 +25,12 @@ pub fn effects(f: &Function, callee: &str, call: &Call) -> Option<Effects> {
         }
         ("masked", "load" | "gather" | "expandload") => READS,
         ("masked", "store" | "scatter" | "compressstore") => WRITES,
+        // These may take their addresses as integers.
+        ("arm", "mve") => match (words.next()?, words.next()?) {
+            ("vldr", "gather") => Effects::touching(Memory::all(), NOTHING),
+            ("vstr", "scatter") => Effects::touching(NOTHING, Memory::all()),
+            _ => return None,
+        },
         ("lifetime", "start" | "end") => COPIES,
         ("assume" | "sideeffect" | "pseudoprobe", _) | ("experimental", "noalias") => HINT,
         ("vector", "reduce" | "reverse" | "insert" | "extract") | ("get", "active") | ("is", "fpclass") => {

@@ -144,6 +144,16 @@ pub fn is_deletable(module: &Module, f: &Function, inst: Inst) -> bool {
     !op.is_terminator() && !op.is_exception_pad() && !Effects::of(module, f, inst).has_side_effects()
 }
 
+/// Whether `call` is an intrinsic or pseudo operation that reads or writes through its pointers,
+/// and neither keeps nor passes on any of them.
+pub fn only_accesses_operands(f: &Function, call: &Call) -> bool {
+    let known = f.callee(call).and_then(|callee| known::effects(f, callee.as_str(), call));
+    // In a vector, pointers may be the data as well as the addresses.
+    let may_move_pointers =
+        call.args.iter().map(|arg| f.type_of(arg.value)).any(|ty| ty.is_vector() && ty.scalar().is_pointer());
+    known.is_some_and(|effects| effects.reads | effects.writes == Memory::OPERANDS) && !may_move_pointers
+}
+
 /// What `memory(read, argmem: readwrite)` lets a call read and write.
 fn memory_attribute(argument: &str) -> (Memory, Memory) {
     let (mut reads, mut writes) = (Memory::empty(), Memory::empty());
