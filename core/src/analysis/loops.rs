@@ -19,7 +19,6 @@ entity_impl!(Loop, "loop");
 pub struct Loops {
     loops: PrimaryMap<Loop, LoopData>,
     innermost: SecondaryMap<Block, Option<Loop>>,
-    /// The reachable blocks, so ordered that each loop is one stretch.
     order: Vec<Block>,
     places: SecondaryMap<Block, Option<usize>>,
     irreducible_edges: Vec<(Block, Block)>,
@@ -110,6 +109,16 @@ impl Loops {
         self.loops[id].depth
     }
 
+    /// The reachable blocks in reverse postorder, but with each loop in one stretch.
+    pub fn order(&self) -> &[Block] {
+        &self.order
+    }
+
+    /// Where `block` stands in [`Loops::order`].
+    pub fn place(&self, block: Block) -> Option<usize> {
+        self.places[block]
+    }
+
     /// With those of inner loops. The header is first, and each block follows its dominators.
     pub fn blocks(&self, id: Loop) -> &[Block] {
         &self.order[self.loops[id].stretch.clone()]
@@ -134,7 +143,7 @@ impl Loops {
     }
 
     pub fn contains(&self, id: Loop, block: Block) -> bool {
-        self.places[block].is_some_and(|place| self.loops[id].stretch.contains(&place))
+        self.place(block).is_some_and(|place| self.loops[id].stretch.contains(&place))
     }
 
     /// Each edge that leaves the loop, as its source and its target.

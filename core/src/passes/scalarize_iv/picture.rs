@@ -1,7 +1,14 @@
 //! The picture: a counter followed through vector instructions, lane by lane.
 
-use crate::ir::Inst;
+use super::lanes::{Lane, MAX_STEPS, Source};
+use super::plan::Plan;
+use crate::ir::{Function, Inst, Op, Value};
+use crate::text::print::{instruction, operand, typed_operand};
+use itertools::Itertools;
 use serde::{Deserialize, Serialize};
+
+const MAX_VECTORS: usize = 12;
+const MAX_CELLS: usize = 8;
 
 /// One `extractelement`, and the scalar code that replaces it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,4 +71,86 @@ pub struct LaneCell {
 pub struct ScalarLine {
     pub inst: Inst,
     pub text: String,
+}
+
+impl TracePicture {
+    /// What the lanes really hold, whatever `plan` takes them for. `scalar` is left to be filled in.
+    pub(super) fn new(f: &Function, plan: &Plan) -> TracePicture {
+        let mut followed = Vec::new();
+        follow(f, plan.lane, MAX_STEPS, &mut followed);
+        let mut vectors = followed.iter().rev().map(|lane| lane.vector).unique().collect_vec();
+        let omitted_rows = vectors.len().saturating_sub(MAX_VECTORS);
+        vectors.truncate(MAX_VECTORS);
+        vectors.reverse();
+
+        let shown = vectors.iter().map(|&vector| shown_lanes(f, vector, &followed)).collect_vec();
+        let place = |lane: &Lane| {
+            let row = vectors.iter().position(|&vector| vector == lane.vector)?;
+            shown[row].contains(lane).then_some((row + 1, lane.index))
+        };
+        let cell = |lane: &Lane| LaneCell {
+            lane: lane.index,
+            text: contents(f, *lane),
+            is_followed: followed.contains(lane),
+            from: match lane.source(f) {
+                Source::Inserted(value) if value == plan.counter.into() => vec![(0, 0)],
+                source => source.lanes().iter().filter_map(place).collect(),
+            },
+        };
+        let lone_cell = |text, from| vec![LaneCell { lane: 0, text, is_followed: true, from }];
+
+        let mut rows = vec![row(f, plan.counter.into(), lone_cell(operand(f, plan.counter), Vec::new()))];
+        rows.extend(
+            vectors
+                .iter()
+                .zip(&shown)
+                .map(|(&vector, lanes)| row(f, vector, lanes.iter().map(cell).collect())),
+        );
+        rows.push(row(
+            f,
+            plan.extract.into(),
+            lone_cell(contents(f, plan.lane), place(&plan.lane).into_iter().collect()),
+        ));
+        let (result, defect) = (plan.scalar.formula(f), plan.defect.map(String::from));
+        TracePicture { rows, omitted_rows, scalar: Vec::new(), result, defect }
+    }
+}
+
+/// Adds the lanes that `lane` is made from, down to a `depth`, and then itself.
+fn follow(f: &Function, lane: Lane, depth: usize, followed: &mut Vec<Lane>) {
+    if depth > 0 && followed.len() < MAX_STEPS && !followed.contains(&lane) {
+        lane.source(f).lanes().iter().for_each(|&source| follow(f, source, depth - 1, followed));
+        followed.push(lane);
+    }
+}
+
+/// The followed lanes of `vector`, and as many as fit of the group of eight around the first.
+fn shown_lanes(f: &Function, vector: Value, followed: &[Lane]) -> Vec<Lane> {
+    let own = followed.iter().filter(|lane| lane.vector == vector).map(|lane| lane.index);
+    let start = own.clone().min().map_or(0, |first| first - first % MAX_CELLS as u32);
+    let indices = own.chain(start..f.type_of(vector).lanes().unwrap_or(0)).unique().take(MAX_CELLS);
+    indices.sorted().map(|index| Lane { vector, index }).collect()
+}
+
+fn contents(f: &Function, lane: Lane) -> String {
+    lane.trace(f).map_or("?".into(), |scalar| scalar.formula(f))
+}
+
+fn row(f: &Function, value: Value, cells: Vec<LaneCell>) -> TraceRow {
+    let (inst, lanes) = (value.as_inst(), f.type_of(value).lanes());
+    let kind = match f.op_of(value) {
+        Some(Op::Phi(_)) if lanes.is_none() => RowKind::Counter,
+        Some(Op::InsertElement { .. }) => RowKind::Insert,
+        Some(Op::ShuffleVector { .. }) => RowKind::Shuffle,
+        Some(Op::Binary { .. } | Op::Cast { .. }) => RowKind::Operation,
+        Some(Op::ExtractElement { .. }) => RowKind::Extract,
+        _ => RowKind::Source,
+    };
+    let (name, opcode) = match value {
+        Value::Inst(inst) => (operand(f, value), f[inst].op.opcode()),
+        Value::Param(_) => (operand(f, value), "parameter"),
+        Value::Const(_) => (String::new(), "constant"),
+    };
+    let text = inst.map_or_else(|| typed_operand(f, value), |inst| instruction(f, inst));
+    TraceRow { kind, inst, name, opcode: opcode.into(), text, lanes, cells }
 }

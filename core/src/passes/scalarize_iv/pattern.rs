@@ -1,0 +1,232 @@
+//! The one pattern that the published pass knows, and the conditions that it forgets to test.
+//!
+//! ```text
+//! %insert = insertelement poison, %counter, 0
+//! %splat  = shufflevector %insert, poison, zeroinitializer     ; optional
+//! %step   = add %splat, <constant>
+//! %lane   = extractelement %step, 1
+//! br (icmp %lane, ...), ...                                    ; in the latch
+//! ```
+
+use super::lanes::{Lane, Scalar};
+use super::plan::{Declined, Plan, lane_read};
+use crate::analysis::loops::{Loop, Loops};
+use crate::ir::{BinOp, Block, Constant, ConstantKind, Flags, Function, Inst, Op, Type, Value};
+use crate::passes::{Context, Defect, Remark};
+use cranelift_entity::SecondaryMap;
+use itertools::Itertools;
+
+/// The name, which the picture shows too, and the effect of a defect that gives wrong results.
+type Miscompile = (&'static str, &'static str);
+
+const SWAPPED_OPERANDS: Miscompile =
+    ("swapped-operands", "always puts the counter first, though here the constant is the left operand");
+const WRONG_SHUFFLE_SOURCE: Miscompile =
+    ("wrong-shuffle-source", "takes this lane for the counter, though the mask picks another");
+const COUNTER_AS_INDEX: Miscompile =
+    ("counter-as-index", "takes the counter for the value inserted, though it is the index");
+const LANE_OUT_OF_RANGE: Defect =
+    Defect::fatal("lane-out-of-range", "reads past the end of the constant vector, and may crash");
+const DROPS_FLAGS: Defect = Defect::imitated("drops-flags", "loses the flags of the step, which is harmless");
+
+pub struct Pattern {
+    counter: Inst,
+    insert: Inst,
+    step: Inst,
+    op: BinOp,
+    /// The operand of the step that is taken for a splat of the counter.
+    splat: Value,
+    constant: Constant,
+    is_constant_first: bool,
+    extract: Inst,
+}
+
+/// Where the pattern fails, with the manual's name for that gap.
+pub struct Mismatch {
+    at: Inst,
+    cause: &'static str,
+    code: &'static str,
+}
+
+impl Pattern {
+    /// `text_order` numbers the blocks as they stand in the text.
+    pub fn find(
+        f: &Function,
+        loops: &Loops,
+        id: Loop,
+        text_order: &SecondaryMap<Block, usize>,
+    ) -> Result<Pattern, Mismatch> {
+        let (latch, compared) = latch_compare(f, loops, id)?;
+        let mismatch = |at, code, cause| Mismatch { at, cause, code };
+        let is_extract = |&inst: &Inst| matches!(f[inst].op, Op::ExtractElement { .. });
+        let extracts = compared.iter().filter_map(|value| value.as_inst()).filter(is_extract).collect_vec();
+        let &extract = extracts.first().ok_or(mismatch(
+            f.terminator(latch),
+            "latch-test-only",
+            "the latch compares no lane",
+        ))?;
+        if matches!(lane_read(f, extract), Err(Declined::UnknownLane)) {
+            return Err(mismatch(extract, "simple-step-only", "this lane is not a constant one"));
+        }
+
+        let is_compared = |&phi: &Inst| {
+            compared.iter().any(|&value| value == phi.into() || f.incoming_from(phi, latch) == Some(value))
+        };
+        let counter = f.phis(loops.header(id)).find(is_compared);
+        let counter = counter.ok_or(mismatch(extract, "latch-test-only", "the latch compares no counter"))?;
+        let inserts = inserts_of(f, counter, text_order)?;
+
+        let code = if extracts.len() > 1 { "first-extract-only" } else { "simple-step-only" };
+        let (step, op, operands) = simple_step(f, extract).ok_or(mismatch(
+            extract,
+            code,
+            "this reads no `add`, `sub`, `mul`, `udiv` or `sdiv`",
+        ))?;
+        let (side, constant) = (0..2).find_map(|side| Some((side, plain_constant(f, operands[side])?))).ok_or(mismatch(
+            step,
+            code,
+            "the step has no operand that is a constant, not zero, with every lane given, of 8, 16, 32 or 64 bits",
+        ))?;
+
+        let (splat, insert) = (operands[1 - side], inserts[inserts.len() - 1]);
+        match broadcast_source(f, splat).unwrap_or(splat).as_inst() {
+            Some(source) if source == insert => Ok(Pattern {
+                counter,
+                insert,
+                step,
+                op,
+                splat,
+                constant,
+                is_constant_first: side == 0,
+                extract,
+            }),
+            Some(source) if inserts.contains(&source) => Err(mismatch(
+                insert,
+                "one-splat-only",
+                "only this last insert of the counter is tried, and the step uses another",
+            )),
+            _ => Err(mismatch(step, code, "the step is not applied directly to a splat of the counter")),
+        }
+    }
+
+    /// Names each defect that applies. Returns the rewrite, unless the safe rules know better.
+    pub fn plan(self, f: &Function, cx: &Context) -> Option<Plan> {
+        let Pattern { counter, insert, step, op, splat, constant, is_constant_first, extract } = self;
+        let Ok(lane) = lane_read(f, extract) else {
+            cx.avoids(&LANE_OUT_OF_RANGE, extract);
+            return None;
+        };
+        let mut defect = None;
+        let mut avoids = |(name, effect): Miscompile| {
+            let is_avoided = cx.avoids(&Defect::imitated(name, effect), extract);
+            defect = defect.or((!is_avoided).then_some(name));
+            is_avoided
+        };
+
+        let held = Lane { vector: splat, ..lane }.trace(f);
+        let is_poison = held.as_ref().is_some_and(Scalar::is_poison);
+        let is_counter_inserted = f[insert].op.operands()[1] == counter.into();
+        match held {
+            Some(Scalar::Value(value)) if value == counter.into() => {}
+            Some(Scalar::Extract(end)) if end.vector == insert.into() => {
+                if !is_counter_inserted && avoids(COUNTER_AS_INDEX) {
+                    return None;
+                }
+            }
+            _ if is_poison => cx.remark(|| {
+                let text = "This lane is poison, yet it is taken for the counter. That is harmless: branching on it was undefined.";
+                Remark::warning(extract, text).with_code("insert-lane-unchecked").related_to([insert])
+            }),
+            _ if avoids(WRONG_SHUFFLE_SOURCE) => return None,
+            _ => {}
+        }
+
+        let mut operands =
+            Box::new([Scalar::Value(counter.into()), Scalar::Constant(constant.lane(lane.index)?)]);
+        if is_constant_first && !op.is_commutative() && avoids(SWAPPED_OPERANDS) {
+            operands.reverse();
+        }
+        let keeps_flags = !f[step].flags.is_empty() && cx.avoids(&DROPS_FLAGS, extract);
+        let flags = if keeps_flags { f[step].flags } else { Flags::empty() };
+        let scalar = Scalar::Binary { op, flags, operands, origin: lane };
+        (is_poison || cx.follows_upstream()).then_some(Plan { extract, lane, counter, scalar, defect })
+    }
+}
+
+impl Mismatch {
+    pub fn explain(&self) -> Remark {
+        Remark::declined(self.at, format!("The published pattern does not match: {}.", self.cause))
+            .with_code(self.code)
+    }
+}
+
+/// The loop's only latch, and what it compares.
+fn latch_compare(f: &Function, loops: &Loops, id: Loop) -> Result<(Block, [Value; 2]), Mismatch> {
+    let latches = loops.latches(id);
+    let at = f.terminator(latches[0]);
+    let condition = if let Op::CondBr { condition, .. } = f[at].op { f.op_of(condition) } else { None };
+    let (code, cause) = match condition {
+        _ if latches.len() > 1 => {
+            ("latch-test-only", "the loop has several latches, and joined they would test nothing")
+        }
+        Some(&Op::ICmp { lhs, rhs, .. }) => return Ok((latches[0], [lhs, rhs])),
+        Some(Op::FCmp { .. }) => {
+            ("float-unreachable", "the latch tests an `fcmp`, and only an `icmp` will do")
+        }
+        _ => ("latch-test-only", "the latch does not branch on an `icmp`"),
+    };
+    Err(Mismatch { at, cause, code })
+}
+
+/// The inserts that could start a splat of `counter`, in text order. There is at least one.
+fn inserts_of(
+    f: &Function,
+    counter: Inst,
+    text_order: &SecondaryMap<Block, usize>,
+) -> Result<Vec<Inst>, Mismatch> {
+    let is_insert =
+        |&inst: &Inst| matches!(f[inst].op, Op::InsertElement { .. }) && f[inst].ty.lanes().is_some();
+    let has_poison_base = |insert: Inst| {
+        f.as_constant(f[insert].op.operands()[0]).is_some_and(|base| base.kind == ConstantKind::Poison)
+    };
+    let is_in_chain = |insert: Inst| f.users(insert).any(|user| is_insert(&user));
+    let (mut fit, unfit): (Vec<_>, Vec<_>) = f.users(counter).filter(is_insert).partition(|&insert| {
+        f[insert].ty.lanes() == Some(1) || has_poison_base(insert) && !is_in_chain(insert)
+    });
+    fit.sort_by(|&a, &b| {
+        text_order[f.block_of(a)]
+            .cmp(&text_order[f.block_of(b)])
+            .then_with(|| f.precedes(b, a).cmp(&f.precedes(a, b)))
+    });
+    let (at, code, cause) = match (unfit.iter().find(|&&insert| is_in_chain(insert)), unfit.first()) {
+        _ if !fit.is_empty() => return Ok(fit),
+        (Some(&insert), _) => (insert, "insert-chain", "the vector is filled lane by lane"),
+        (_, Some(&insert)) => (insert, "poison-base-only", "the counter is not inserted into `poison`"),
+        _ => (counter, "simple-step-only", "this counter is not itself inserted into a vector"),
+    };
+    Err(Mismatch { at, cause, code })
+}
+
+fn simple_step(f: &Function, extract: Inst) -> Option<(Inst, BinOp, [Value; 2])> {
+    use BinOp::{Add, Mul, SDiv, Sub, UDiv};
+    let step = f[extract].op.operands()[0].as_inst()?;
+    let Op::Binary { op: op @ (Add | Sub | Mul | UDiv | SDiv), lhs, rhs } = f[step].op else { return None };
+    Some((step, op, [lhs, rhs]))
+}
+
+/// What LLVM stores as a `ConstantDataVector`.
+fn plain_constant(f: &Function, value: Value) -> Option<Constant> {
+    let constant = f.as_constant(value)?;
+    let is_given = matches!(constant.kind, ConstantKind::Aggregate(_) | ConstantKind::Splat(_))
+        && constant.children().iter().all(|lane| lane.as_int().is_some());
+    (is_given && matches!(constant.ty.scalar(), Type::Int(8 | 16 | 32 | 64)) && !constant.is_zero())
+        .then(|| constant.clone())
+}
+
+/// The first source of a shuffle whose mask is all 0, or all its own length.
+fn broadcast_source(f: &Function, shuffle: Value) -> Option<Value> {
+    let &Op::ShuffleVector { first, mask, .. } = f.op_of(shuffle)? else { return None };
+    let mask = f.as_constant(mask)?.lanes()?;
+    let choice = mask.iter().filter_map(Constant::as_int).all_equal_value().ok()?.to_u64()?;
+    (choice == 0 || choice == mask.len() as u64).then_some(first)
+}
