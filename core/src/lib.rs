@@ -13,4 +13,4 @@ pub mod report;
 mod suggest;
 pub mod text;
 pub mod verify;
-mod wording;
+pub mod wording;

@@ -60,11 +60,11 @@ pub enum Tag {
     New,
     Removed,
     Changed,
-    #[strum(to_string = "barrier {0}")]
-    Barrier(i32),
+    /// Its branch may send work-items different ways.
+    Divergent,
     /// It is in the sub-CFG that starts at this barrier.
     #[strum(to_string = "S{0}")]
-    SubCfg(i32),
+    SubCfg(u32),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,6 +75,8 @@ pub struct Edge {
     pub kind: EdgeKind,
     /// `true`, `1, 2` or `unwind`. A plain jump has an empty one.
     pub label: String,
+    /// Whether a barrier cuts it.
+    pub is_cut: bool,
     /// The corners of its path, which runs only down, up and across.
     pub points: Vec<(i32, i32)>,
 }
@@ -113,7 +115,7 @@ impl Graph {
 impl Node {
     fn text_width(&self) -> i32 {
         let title = text_width(&self.name) + self.tags.iter().map(|tag| tag.width()).sum::<i32>();
-        title.max(text_width(&self.summary)) + 2 * PADDING
+        title.max(text_width(&self.summary) + 5 * self.loop_depth.min(8) as i32) + 2 * PADDING
     }
 
     fn middle(&self) -> i32 {

@@ -40,6 +40,7 @@ impl Graph {
                 to: indices[target],
                 kind: kind(block, target),
                 label,
+                is_cut: false,
                 points: Vec::new(),
             }));
         }

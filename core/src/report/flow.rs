@@ -5,12 +5,14 @@ use crate::ir::{Block, Function};
 use crate::passes::Picture;
 use crate::text::print;
 use serde::{Deserialize, Serialize};
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Graphs {
-    pub before: Graph,
+    pub before: Arc<Graph>,
     /// Absent if no block changed.
-    pub after: Option<Graph>,
+    pub after: Option<Arc<Graph>>,
 }
 
 /// The control flow on both sides of a stage, with the blocks that differ tagged.
@@ -24,10 +26,33 @@ pub fn graphs(before: &Function, after: &Function) -> Graphs {
 }
 
 /// Lays out the graph in a picture, if it has one. Passes leave that undone, since few are looked at.
-pub fn complete(_picture: &mut Picture) {}
+pub fn complete(picture: &mut Picture) {
+    let Picture::Kernel(kernel) = picture else { return };
+    let graph = &mut kernel.graph;
+    if graph.size.is_some() {
+        return;
+    }
+    let indices: FxHashMap<Block, usize> = graph.nodes.iter().map(|node| node.block).zip(0..).collect();
+    for block in &kernel.divergent_branches {
+        graph.nodes[indices[block]].tags.push(Tag::Divergent);
+    }
+    for (sub_cfg, number) in kernel.sub_cfgs.iter().zip(0..) {
+        for block in &sub_cfg.blocks {
+            graph.nodes[indices[block]].tags.push(Tag::SubCfg(number));
+        }
+    }
+    for barrier in &kernel.barriers {
+        let cut = graph.leaving(indices[&barrier.block]).map(|(index, _)| index).next();
+        if let Some(edge) = cut.map(|index| &mut graph.edges[index]) {
+            let doubt = if barrier.may_diverge { ", may diverge" } else { "" };
+            (edge.label, edge.is_cut) = (format!("barrier {}{doubt}", barrier.number), true);
+        }
+    }
+    graph.lay_out();
+}
 
 /// The graph of `f`. Blocks that `other` lacks get the tag `alone`.
-fn compared(f: &Function, other: &Function, alone: Tag) -> Graph {
+fn compared(f: &Function, other: &Function, alone: Tag) -> Arc<Graph> {
     let mut graph = Graph::of(f);
     for node in &mut graph.nodes {
         if !other.contains_block(node.block) {
@@ -37,7 +62,7 @@ fn compared(f: &Function, other: &Function, alone: Tag) -> Graph {
         }
     }
     graph.lay_out();
-    graph
+    Arc::new(graph)
 }
 
 fn differs(a: &Function, b: &Function, block: Block) -> bool {

@@ -1,0 +1,132 @@
+//! The pictures of one stage, a page at a time.
+
+use std::rc::Rc;
+
+use oword::check::Culprit;
+use oword::ir::Inst;
+use oword::passes::Picture;
+use wasm_bindgen::prelude::*;
+use web_sys::{Element, ResizeObserver};
+use yew::prelude::*;
+
+use super::blocks::Blocks;
+use super::linked::Linked;
+use super::{bits, counter, kernel, lanes};
+
+const PER_PAGE: usize = 10;
+
+#[derive(Properties, PartialEq)]
+pub struct PicturesProps {
+    pub pictures: Rc<[Picture]>,
+    /// The instruction that the check found at fault.
+    #[prop_or_default]
+    pub culprit: Option<Culprit>,
+    /// Sorted.
+    pub lit: Rc<[Inst]>,
+    pub on_hover: Callback<Vec<Inst>>,
+    pub on_select: Callback<Vec<Inst>>,
+}
+
+#[component]
+pub fn Pictures(PicturesProps { pictures, culprit, lit, on_hover, on_select }: &PicturesProps) -> Html {
+    let node = use_node_ref();
+    let width = use_width(&node);
+    let chosen_page = use_state_eq(|| 0);
+
+    // Real code has many lone loads. They go last, in an order that the threshold does not change.
+    let mut ordered: Vec<_> = pictures.iter().collect();
+    ordered.sort_by_key(|picture| matches!(picture, Picture::Blocks(group) if group.blocks.is_empty()));
+    let pages: Vec<_> = ordered.chunks(PER_PAGE).collect();
+    let page = (*chosen_page).min(pages.len().saturating_sub(1));
+
+    let shows_lit = |page: &usize| pages[*page].iter().any(|picture| shows_any(picture, lit));
+    let lit_page = [page].into_iter().chain(0..pages.len()).filter(|_| !pages.is_empty()).find(shows_lit);
+    use_effect_with(lit.clone(), {
+        let (chosen_page, node) = (chosen_page.clone(), node.clone());
+        move |_| {
+            let is_in_use = node.cast::<Element>().is_some_and(|node| node.matches(":hover") == Ok(true));
+            if let Some(page) = lit_page.filter(|_| !is_in_use) {
+                chosen_page.set(page);
+            }
+        }
+    });
+
+    let turn = |label: &'static str, to: Option<usize>| {
+        let chosen_page = chosen_page.clone();
+        let onclick = move |_| chosen_page.set(to.unwrap_or(page));
+        html! { <button class="button small" disabled={to.is_none()} {onclick}>{ label }</button> }
+    };
+    let shown = pages.get(page).copied().unwrap_or_default();
+    html! {
+        <div ref={node} class="gallery">
+            if pages.len() > 1 {
+                <nav class="row wrap" aria-label="Pages of pictures">
+                    { turn("Previous", page.checked_sub(1)) }
+                    { turn("Next", Some(page + 1).filter(|&next| next < pages.len())) }
+                    <span class="muted" aria-live="polite">
+                        { format!("{} to {} of {}", page * PER_PAGE + 1, page * PER_PAGE + shown.len(), pictures.len()) }
+                    </span>
+                </nav>
+            }
+            if width > 0 {
+                <Linked class="cards" {lit} {on_hover} {on_select}>
+                    for &picture in shown {
+                        <Card picture={picture.clone()} culprit={culprit.clone()} {width} />
+                    }
+                </Linked>
+            }
+        </div>
+    }
+}
+
+#[derive(Properties, PartialEq)]
+struct CardProps {
+    picture: Picture,
+    culprit: Option<Culprit>,
+    width: i32,
+}
+
+/// As a component, it is drawn again only when its own data change.
+#[component]
+fn Card(&CardProps { ref picture, ref culprit, width }: &CardProps) -> Html {
+    let drawing = match picture {
+        Picture::Blocks(group) => html! { <Blocks group={Rc::new(group.clone())} culprit={culprit.clone()} {width} /> },
+        Picture::Lanes(access) => lanes::view(access, width),
+        Picture::Counter(trace) => counter::view(trace, width),
+        Picture::Switch(switch) => bits::view(switch, width),
+        Picture::Kernel(kernel) => kernel::view(kernel, width),
+    };
+    html! { <article class="card">{ drawing }</article> }
+}
+
+fn shows_any(picture: &Picture, lit: &[Inst]) -> bool {
+    let is_lit = |inst: Inst| lit.binary_search(&inst).is_ok();
+    match picture {
+        Picture::Blocks(group) => group.members.iter().any(|member| is_lit(member.inst)),
+        Picture::Lanes(access) => is_lit(access.access),
+        Picture::Counter(trace) => trace.rows.last().and_then(|row| row.inst).is_some_and(is_lit),
+        Picture::Switch(switch) => is_lit(switch.switch),
+        Picture::Kernel(_) => false,
+    }
+}
+
+/// The width of an element. Drawings are made to fit it, so that their text keeps its size.
+#[hook]
+fn use_width(node: &NodeRef) -> i32 {
+    let width = use_state_eq(|| 0);
+    use_effect_with(node.clone(), {
+        let width = width.clone();
+        move |node| {
+            let element = node.cast::<Element>().expect("the gallery is mounted");
+            let measured = element.clone();
+            let on_resize = Closure::<dyn Fn()>::new(move || width.set(measured.client_width()));
+            let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).expect("it takes any function");
+            observer.observe(&element);
+            move || {
+                observer.disconnect();
+                drop(on_resize);
+            }
+        }
+    });
+    *width
+}

@@ -1,0 +1,140 @@
+//! An MVE gather or scatter: how each lane's address is made, and where it lands.
+
+use oword::graph::shorten;
+use oword::passes::mve::{AccessPicture, Form, Lane};
+use oword::wording::counted;
+use yew::prelude::*;
+
+use super::canvas::{Area, Canvas, LINE, text_width};
+use super::linked;
+use super::ruler::{RULER_HEAD, Ruler, hull};
+use super::words::{AsText, heading};
+use crate::widgets::prose;
+
+const ROW: i32 = 19;
+
+pub fn view(access: &AccessPicture, width: i32) -> Html {
+    let verb = if access.is_scatter { "writes" } else { "reads" };
+    let mut sentence = format!(
+        "`{}`: each of {} lanes {verb} {} at `{}`",
+        access.intrinsic,
+        access.lanes,
+        counted(access.lane_bytes, "byte"),
+        formula(access, access.base.as_deref(), &access.offsets),
+    );
+    sentence += &match access.form {
+        Form::WriteBack => format!(", which the access itself advances by {} each round.", access.immediate),
+        _ => ".".into(),
+    };
+    let rows = access.rounds.iter().zip(1..).flat_map(|(round, number): (_, u32)| {
+        round.lanes.iter().enumerate().map(move |(index, lane)| {
+            vec![number.to_string(), index.to_string(), format!("`{}`", sum(access, lane)), state(lane).1.into()]
+        })
+    });
+    html! {
+        <>
+            { heading("good", &format!("{} form", access.form), &sentence) }
+            if let Some(arguments) = &access.sample {
+                { heading("warn", "sample run", &format!("Only a run can tell the lanes. These are for `{arguments}`.")) }
+            }
+            if access.rounds.is_empty() {
+                <p class="muted">{ "The offsets are known only at run time, and no sample run reached this access." }</p>
+            } else {
+                { draw(access, width) }
+            }
+            <dl class="facts">
+                if !access.moved.is_empty() {
+                    <dt>{ "Moved out of the loop" }</dt>
+                    for moved in &access.moved {
+                        <dd data-insts={linked::list(&[moved.inst])} tabindex="0"><code>{ &moved.text }</code></dd>
+                    }
+                }
+                for refused in &access.refused {
+                    <dt>{ format!("Not {}", refused.form) }</dt>
+                    <dd>{ prose(&refused.reason) }</dd>
+                }
+            </dl>
+            if !access.rounds.is_empty() {
+                <AsText columns={&["Round", "Lane", "Address", "State"][..]} rows={rows.collect::<Vec<_>>()} />
+            }
+        </>
+    }
+}
+
+/// The first round has a row and a sum for each lane. Each later round has one row.
+fn draw(access: &AccessPicture, width: i32) -> Html {
+    let bytes = |lane: &Lane| (i64::from(lane.address), i64::from(lane.address) + i64::from(access.lane_bytes));
+    let all_lanes = || access.rounds.iter().flat_map(|round| &round.lanes);
+    let first = &access.rounds[0].lanes;
+    let sums: Vec<_> = first.iter().map(|lane| sum(access, lane)).collect();
+    let gutter = sums.iter().map(|sum| text_width(sum)).max().unwrap_or(0).max(50) + 66;
+    let ranges: Vec<_> = all_lanes().map(bytes).collect();
+    let ruler = Ruler::new(hull(ranges.iter().copied()), &ranges, gutter, width - 18);
+
+    let top = |row: usize| RULER_HEAD + 5 + row as i32 * ROW;
+    let later_top = |round: usize| top(first.len() + round - 1) + 8;
+    let bottom = if access.rounds.len() > 1 { later_top(access.rounds.len()) } else { top(first.len()) } + 2;
+    let mut canvas = Canvas::default();
+    ruler.draw(&mut canvas, bottom, 0, false);
+    let origin = access.base.as_deref().map_or("the lowest address".into(), |base| shorten(base, 24));
+    canvas.text("note", 0, 6, &format!("bytes from {origin}"));
+    if access.rounds.len() > 1 {
+        canvas.text("strong", 0, LINE + 9, "Round 1");
+    }
+
+    let cell = |canvas: &mut Canvas, index: usize, lane: &Lane, top: i32| -> Area {
+        let area = ruler.area(bytes(lane), top, ROW - 3).inset(1, 0);
+        canvas.cell(state(lane).0, area, &if lane.is_on == Some(false) { String::new() } else { index.to_string() });
+        area
+    };
+    let insts = [access.access, access.lowered];
+    for (index, (lane, sum)) in first.iter().zip(&sums).enumerate() {
+        canvas.mark(&insts, format!("Lane {index}: {sum}, {}", state(lane).1), |canvas| {
+            let (area, y) = (cell(canvas, index, lane, top(index)), top(index) + ROW / 2 - 1);
+            canvas.text("note", 0, y, &format!("lane {index}"));
+            canvas.text(if lane.is_on == Some(false) { "code end struck" } else { "code end" }, gutter - 12, y, sum);
+            canvas.line("leader", (gutter - 8, y), (area.left, y));
+        });
+    }
+    for (number, round) in access.rounds.iter().enumerate().skip(1) {
+        let addresses: Vec<_> = round.lanes.iter().map(|lane| lane.address.to_string()).collect();
+        canvas.mark(&insts, format!("Round {}: {}", number + 1, addresses.join(", ")), |canvas| {
+            canvas.text("strong", 0, later_top(number) + ROW / 2 - 1, &format!("Round {}", number + 1));
+            for (index, lane) in round.lanes.iter().enumerate() {
+                cell(canvas, index, lane, later_top(number));
+            }
+        });
+    }
+    let mut states: Vec<_> = all_lanes().map(state).map(|(class, words)| (class, format!("lane {words}"))).collect();
+    states.sort_by(|a, b| b.cmp(a));
+    states.dedup();
+    canvas.legend(0, width, &states);
+    canvas.finish(&format!("The lanes of {}", access.intrinsic))
+}
+
+/// `base + (offset << shift) + immediate`, without the parts that do nothing.
+fn formula(access: &AccessPicture, base: Option<&str>, offset: &str) -> String {
+    let base = base.map(|base| format!("{base} + ")).unwrap_or_default();
+    let scaled = if access.shift == 0 { offset.into() } else { format!("({offset} << {})", access.shift) };
+    match access.form {
+        Form::Immediate if access.immediate < 0 => format!("{base}{scaled} - {}", access.immediate.unsigned_abs()),
+        Form::Immediate => format!("{base}{scaled} + {}", access.immediate),
+        _ => format!("{base}{scaled}"),
+    }
+}
+
+/// `%src + (3 << 2) = +12`
+fn sum(access: &AccessPicture, lane: &Lane) -> String {
+    let base = access.base.as_deref().map(|base| shorten(base, 8));
+    let formula = formula(access, base.as_deref(), &lane.offset.to_string());
+    if formula == lane.address.to_string() { formula } else { format!("{formula} = {:+}", lane.address) }
+}
+
+/// The class of a lane's cell, and its meaning.
+fn state(lane: &Lane) -> (&'static str, &'static str) {
+    match lane.is_on {
+        Some(true) => ("used", "on"),
+        Some(false) => ("off hatched", "switched off"),
+        None => ("maybe", "on or off at run time"),
+    }
+}
