@@ -37,7 +37,7 @@ impl Kernel {
     pub fn of(module: &Module, f: &Function) -> Option<Kernel> {
         let marking = Marking::of(module, f.signature())?;
         let required_size = required_size(module, f);
-        let callees = callees(module, [f]);
+        let callees = callees(module, f);
 
         let mut asked = required_size.and_then(|size| size.iter().rposition(|&len| len > 1)).unwrap_or(0) + 1;
         let mut asks_for_linear_id = false;
@@ -72,15 +72,15 @@ pub fn work_items([width, height, depth]: GroupSize) -> impl Iterator<Item = [u3
     itertools::iproduct!(0..depth, 0..height, 0..width).map(|(z, y, x)| [x, y, z])
 }
 
-/// Every function with a body that direct calls from `roots` lead to, built-ins aside.
-pub fn callees<'f>(module: &Module, roots: impl IntoIterator<Item = &'f Function>) -> Vec<Arc<Function>> {
+/// Every function with a body that direct calls from `root` lead to, built-ins aside.
+fn callees(module: &Module, root: &Function) -> Vec<Arc<Function>> {
     let mut seen = FxHashSet::default();
     let mut visit = |f: &Function| -> Vec<_> {
         let names = f.all_insts().filter_map(|inst| f.callee(f[inst].op.as_call()?));
         let new = names.filter(|&name| seen.insert(name.clone())).map(|name| name.as_str());
         new.filter(|name| Builtin::named(module, name).is_none()).filter_map(|name| module.body(name)).collect()
     };
-    let mut found: Vec<_> = roots.into_iter().flat_map(&mut visit).collect();
+    let mut found = visit(root);
     let mut visited = 0;
     while let Some(next) = found.get(visited) {
         found.extend(visit(next));
