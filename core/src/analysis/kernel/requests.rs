@@ -2,6 +2,7 @@
 
 use super::marking::global_name;
 use super::{AXES, ArgumentField, Builtin, Query};
+use crate::analysis::address::constant_offset;
 use crate::ir::{CastOp, Function, Inst, Module, Op, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,13 +32,15 @@ pub fn requests(module: &Module, f: &Function) -> Vec<(Inst, Request)> {
             }
             Some(_) if !f[inst].ty.is_int() => Request::Unclear("does not give an integer"),
             Some(Builtin::Query(query)) => Request::Query(query),
-            Some(Builtin::QueryOnAxis(quantity)) => match call.args.first().and_then(|axis| f.as_int(axis.value)) {
-                Some(axis) => {
-                    let axis = axis.to_u64().unwrap_or(u64::MAX).min(AXES.len() as u64) as usize;
-                    Request::Query(Query { quantity, axis })
+            Some(Builtin::QueryOnAxis(quantity)) => {
+                match call.args.first().and_then(|axis| f.as_int(axis.value)) {
+                    Some(axis) => {
+                        let axis = axis.to_u64().unwrap_or(u64::MAX).min(AXES.len() as u64) as usize;
+                        Request::Query(Query { quantity, axis })
+                    }
+                    None => Request::Unclear("asks about an axis that is not a constant"),
                 }
-                None => Request::Unclear("asks about an axis that is not a constant"),
-            },
+            }
         };
         found.push((inst, request));
     }
@@ -78,18 +81,16 @@ fn find_field_loads(
         for user in f.users(pointer) {
             let step = match &f[user].op {
                 Op::Cast { op: CastOp::Bitcast | CastOp::AddrSpaceCast, .. } => Some(0),
-                Op::Gep { source, indices, .. } => match indices[..] {
-                    [index] => f.as_int(index).and_then(|index| {
-                        index.to_i64()?.checked_mul(module.alloc_size(*source)?.try_into().ok()?)
-                    }),
-                    _ => None,
-                },
+                Op::Gep { source, indices, .. } => {
+                    constant_offset(module, *source, indices.iter().map(|&index| f.as_int(index)?.to_i64()))
+                }
                 _ => None,
             };
             match step {
                 Some(step) => pending.push((user, offset.wrapping_add(step))),
                 None => {
-                    let field = field_at(offset, f[user].ty).filter(|_| matches!(f[user].op, Op::Load { .. }));
+                    let field =
+                        field_at(offset, f[user].ty).filter(|_| matches!(f[user].op, Op::Load { .. }));
                     let other = Request::Unclear("uses an AMDGPU argument pointer other than to load a size");
                     found.push((user, field.unwrap_or(other)));
                 }

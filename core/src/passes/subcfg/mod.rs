@@ -91,10 +91,12 @@ fn plan<'a>(kernel: &'a Kernel, prepared: &'a Prepared, cx: &Context<'a>) -> Res
     let acquires = calls::may_take_a_lock(f, &kernel.callees);
     let shapes = Shapes::new(Subject { module, f, cfg: &cfg, loops: &loops, requests: &requests, acquires });
     let supplied = requests.iter().filter_map(|&(inst, request)| match request {
-        Request::Query(query @ Query { quantity: Quantity::LocalId | Quantity::LocalSize, .. }) => Some((inst, query)),
+        Request::Query(query @ Query { quantity: Quantity::LocalId | Quantity::LocalSize, .. }) => {
+            Some((inst, query))
+        }
         _ => None,
     });
-    let (supplied, group_size) = (supplied.collect(), kernel.group_size(cx.group_size()));
+    let (supplied, group_size) = (supplied.collect(), kernel.group_size(None));
     let facts = Facts { module, kernel, f, cfg, loops, shapes, split, supplied, group_size };
 
     divergent::refuse_divergent_barrier(&facts)?;

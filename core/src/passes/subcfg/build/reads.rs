@@ -12,13 +12,20 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Gives the piece the values that it needs from before its barrier, and stores those that it
 /// defines. Returns each value that it both gets and defines, with the instruction that reads it.
-pub fn connect(plan: &Plan, f: &mut Function, frame: &Frame, piece: &Piece, loops: &ItemLoops) -> Vec<(Inst, Inst)> {
+pub fn connect(
+    plan: &Plan,
+    f: &mut Function,
+    frame: &Frame,
+    piece: &Piece,
+    loops: &ItemLoops,
+) -> Vec<(Inst, Inst)> {
     let insts = piece.blocks().flat_map(|block| f.insts(block)).collect_vec();
     let local: FxHashSet<Inst> = insts.iter().copied().collect();
     let is_at_hand = |f: &Function, inst: Inst| {
         local.contains(&inst) || f.contains(inst) && f.block_of(inst) == frame.block
     };
-    let mut reader = Reader { plan, frame, piece, loops, values: FxHashMap::default(), addresses: FxHashMap::default() };
+    let mut reader =
+        Reader { plan, frame, piece, loops, values: FxHashMap::default(), addresses: FxHashMap::default() };
     for &user in &insts {
         let mut op = f[user].op.clone();
         op.map_operands(|operand| match operand {
@@ -33,14 +40,16 @@ pub fn connect(plan: &Plan, f: &mut Function, frame: &Frame, piece: &Piece, loop
         let mut records = f.debug_records(inst).to_vec();
         for record in &mut records {
             record.map_values(|value| match piece.copies.value(f.surviving(value).unwrap_or(value)) {
-                Value::Inst(inst) if !is_at_hand(f, inst) => reader.known(inst).unwrap_or_else(|| f.poison(f[inst].ty)),
+                Value::Inst(inst) if !is_at_hand(f, inst) => {
+                    reader.known(inst).unwrap_or_else(|| f.poison(f[inst].ty))
+                }
                 at_hand => at_hand,
             });
         }
         f.set_debug_records(inst, records);
     }
 
-    let mut redefined = Vec::new();
+    let (mut redefined, mut past_phis) = (Vec::new(), FxHashMap::default());
     let defined = piece.sub_cfg.blocks.iter().flat_map(|&block| plan.facts.f.insts(block));
     for kept in defined.filter_map(|inst| frame.kept.get(&inst)) {
         let definition = piece.inst(kept.inst);
@@ -49,8 +58,9 @@ pub fn connect(plan: &Plan, f: &mut Function, frame: &Frame, piece: &Piece, loop
         }
         if let Some(&home) = frame.homes.get(&kept.inst) {
             let address = reader.address(f, kept.inst, home);
+            let block = f.block_of(definition);
             let after = match f[definition].op {
-                Op::Phi(_) => f.first_insertion_point(f.block_of(definition)),
+                Op::Phi(_) => *past_phis.entry(block).or_insert_with(|| f.first_insertion_point(block)),
                 _ => f.next(definition),
             };
             let position = Position::Before(after.expect("a block ends in a terminator"));
@@ -90,7 +100,11 @@ impl Reader<'_> {
                 let address = self.address(f, inst, home);
                 // A slot is read before the loops: the first work-item may write the next round's value.
                 let block = if home.is_per_item { self.loops.header } else { self.loops.start };
-                Cursor::before_terminator(f, block).standing_for(&[inst]).load(original.ty, address, home.align)
+                Cursor::before_terminator(f, block).standing_for(&[inst]).load(
+                    original.ty,
+                    address,
+                    home.align,
+                )
             }
             Some(Storage::Recomputed(recipe)) => {
                 recipe.steps.iter().for_each(|&step| self.recompute(f, step));
@@ -101,7 +115,9 @@ impl Reader<'_> {
                 let mut cursor = self.cursor(f, inst);
                 let element = cursor.gep(module, ty, array.into(), &[self.loops.item]);
                 match &original.op {
-                    Op::Load { access, .. } => cursor.insert(Op::Load { ptr: element, access: access.clone() }, original.ty).into(),
+                    Op::Load { access, .. } => {
+                        cursor.insert(Op::Load { ptr: element, access: access.clone() }, original.ty).into()
+                    }
                     _ => element,
                 }
             }
@@ -109,7 +125,11 @@ impl Reader<'_> {
             None => {
                 let copy = self.address(f, inst, self.frame.homes[&inst]);
                 let same_space = f.type_of(copy).address_space() == original.ty.address_space();
-                self.cursor(f, inst).cast(if same_space { CastOp::Bitcast } else { CastOp::AddrSpaceCast }, copy, original.ty)
+                self.cursor(f, inst).cast(
+                    if same_space { CastOp::Bitcast } else { CastOp::AddrSpaceCast },
+                    copy,
+                    original.ty,
+                )
             }
         };
         self.remember(f, inst, value);

@@ -13,13 +13,15 @@ use crate::analysis::kernel::{Request, requests};
 use crate::graph::Graph;
 use crate::ir::Function;
 use crate::passes::{Context, Picture, Remark};
+use crate::wording::counted;
 use cranelift_entity::EntityRef;
 use itertools::Itertools;
 
 pub fn not_a_kernel(f: &Function, cx: &Context) {
     cx.summarize(|| "no kernel here".into());
     if cx.is_explaining()
-        && let Some(&(inst, _)) = requests(cx.module, f).iter().find(|(_, request)| *request != Request::Collective)
+        && let Some(&(inst, _)) =
+            requests(cx.module, f).iter().find(|(_, request)| *request != Request::Collective)
     {
         let text = format!(
             "`{}` uses a barrier or a work-item query but is not marked as a kernel, so it is left as it is. \
@@ -57,7 +59,9 @@ pub fn plan(plan: &Plan, prepared: &Prepared, cx: &Context) {
         Remark::applied(None, text)
     });
     for (call, callee) in prepared.inlined.iter().rev() {
-        cx.remark(|| Remark::note(*call, format!("`{callee}` is inlined, because it reaches a barrier or a query.")));
+        cx.remark(|| {
+            Remark::note(*call, format!("`{callee}` is inlined, because it reaches a barrier or a query."))
+        });
     }
     for &(barrier, twin) in &prepared.merged {
         cx.remark(|| Remark::note(barrier, format!("This barrier cuts nothing: it merges with {twin}.")));
@@ -93,34 +97,54 @@ fn explain_barriers(Facts { f, split, shapes, .. }: &Facts, cx: &Context) {
             somewhere => format!("ends at {somewhere}"),
         };
         let blocks = counted(sub_cfg.blocks.len(), "block");
-        cx.remark(|| Remark::applied(barrier, format!("Barrier {number} starts sub-CFG {number}, which has {blocks} and {end}.")));
+        cx.remark(|| {
+            Remark::applied(
+                barrier,
+                format!("Barrier {number} starts sub-CFG {number}, which has {blocks} and {end}."),
+            )
+        });
         if let Some(&branch) = shapes.risky_barriers.get(&f.block_of(barrier)) {
             let text = format!(
                 "Barrier {number} may diverge: whether a work-item gets here depends on {}, whose condition is not \
                  uniform. The output is right only if all work-items of a group stop at the same barriers.",
                 cx.mention(f, branch)
             );
-            cx.remark(|| Remark::warning(barrier, text).related_to([branch]).with_code("barrier-may-diverge"));
+            cx.remark(|| {
+                Remark::warning(barrier, text).related_to([branch]).with_code("barrier-may-diverge")
+            });
         }
     }
 }
 
 fn sentence(KeptValue { name, shape, why_shape, why_storage, crosses, storage, .. }: &KeptValue) -> String {
     let role = match crosses[..] {
-        _ if matches!(storage, Place::Single | Place::Widened) => return format!("`{name}` is an alloca. {why_storage}"),
+        _ if matches!(storage, Place::Single | Place::Widened) => {
+            return format!("`{name}` is an alloca. {why_storage}");
+        }
         [] => "is needed to recompute another value".into(),
         [only] => format!("outlives barrier {only}"),
-        [first, .., last] if crosses.len() > 4 => format!("outlives {} barriers from {first} to {last}", crosses.len()),
+        [first, .., last] if crosses.len() > 4 => {
+            format!("outlives {} barriers from {first} to {last}", crosses.len())
+        }
         _ => format!("outlives barriers {}", crosses.iter().format(", ")),
     };
     let verb = if shape.starts_with("stride") { "has" } else { "is" };
     format!("`{name}` {role} and {verb} {shape}. {why_shape} {why_storage}")
 }
 
-fn picture(Facts { split, shapes, group_size, .. }: &Facts, f: &Function, table: rows::Table) -> KernelPicture {
+fn picture(
+    Facts { split, shapes, group_size, .. }: &Facts,
+    f: &Function,
+    table: rows::Table,
+) -> KernelPicture {
     let barrier = |(number, inst)| {
         let block = f.block_of(inst);
-        BarrierPicture { number: number as u32, block, inst, may_diverge: shapes.risky_barriers.contains_key(&block) }
+        BarrierPicture {
+            number: number as u32,
+            block,
+            inst,
+            may_diverge: shapes.risky_barriers.contains_key(&block),
+        }
     };
     let sub_cfgs = split.sub_cfgs.iter().map(|sub_cfg| SubCfgPicture {
         blocks: sub_cfg.blocks.clone(),
@@ -137,9 +161,4 @@ fn picture(Facts { split, shapes, group_size, .. }: &Facts, f: &Function, table:
         bytes: table.bytes.to_string(),
         bytes_in_arrays: table.bytes_in_arrays.to_string(),
     }
-}
-
-/// "1 block", "2 blocks"
-fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

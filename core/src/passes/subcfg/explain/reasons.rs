@@ -1,14 +1,14 @@
 //! Sentences that say why a value has its shape, and why it is kept where it is.
 
-use super::counted;
-use crate::analysis::shapes::{Cause, Shape};
 use crate::analysis::kernel::AXES;
+use crate::analysis::shapes::{Cause, Shape};
 use crate::ir::{Inst, Op, Value};
 use crate::passes::Context;
 use crate::passes::subcfg::Facts;
 use crate::passes::subcfg::allocas::Sharing;
 use crate::passes::subcfg::storage::{MAX_RECIPE, Storage, WhyArray};
 use crate::text::print::operand;
+use crate::wording::counted;
 use itertools::Itertools;
 
 /// How far the explanation of a varying value looks for the first cause.
@@ -50,7 +50,8 @@ fn cause(facts: &Facts, inst: Inst, cx: &Context) -> String {
             _ => "is made only of what all work-items share".into(),
         },
         Cause::Operands => {
-            let strided = op.operands().into_iter().filter(|&value| shapes.of(value) != Shape::Uniform).unique();
+            let strided =
+                op.operands().into_iter().filter(|&value| shapes.of(value) != Shape::Uniform).unique();
             format!("gets that through `{opcode}` from {}", strided.take(3).map(described).format(" and "))
         }
         Cause::VaryingOperand(value) => format!("uses {}", described(value)),
@@ -60,8 +61,12 @@ fn cause(facts: &Facts, inst: Inst, cx: &Context) -> String {
         Cause::LosesStride(value) if op.as_access().is_some() => {
             format!("is loaded from {}, a different address for each work-item", described(value))
         }
-        Cause::LosesStride(value) => format!("takes {} through a `{opcode}` that keeps no stride", described(value)),
-        Cause::StridesCancel => "has strides that cancel or overflow, which proves nothing about its value".into(),
+        Cause::LosesStride(value) => {
+            format!("takes {} through a `{opcode}` that keeps no stride", described(value))
+        }
+        Cause::StridesCancel => {
+            "has strides that cancel or overflow, which proves nothing about its value".into()
+        }
         Cause::MixedInputs => "chooses among values of different shapes".into(),
         Cause::Join(branch) => format!("joins the paths that work-items took at {}", cx.mention(f, branch)),
         Cause::RoundsDiffer(branch) => format!(
@@ -69,9 +74,12 @@ fn cause(facts: &Facts, inst: Inst, cx: &Context) -> String {
             cx.mention(f, branch)
         ),
         Cause::Alloca => "is the address of a work-item's private memory".into(),
-        Cause::SideEffect => "is atomic or volatile, or may write memory, so each work-item gets its own result".into(),
+        Cause::SideEffect => {
+            "is atomic or volatile, or may write memory, so each work-item gets its own result".into()
+        }
         Cause::MayBeLocked => {
-            "reads memory in a kernel that acquires, where under a lock each work-item may see its own value".into()
+            "reads memory in a kernel that acquires, where under a lock each work-item may see its own value"
+                .into()
         }
     }
 }
@@ -80,22 +88,32 @@ pub fn why_storage(Facts { f, .. }: &Facts, inst: Inst, storage: &Storage) -> St
     let name = |inst: Inst| format!("`{}`", f.name_of(inst));
     let subject = |culprit: Inst| if culprit == inst { "it".into() } else { name(culprit) };
     let obstacle = match *storage {
-        Storage::Reused(array) => return format!("It is found again in {}, a per-item array of the input.", name(array)),
+        Storage::Reused(array) => {
+            return format!("It is found again in {}, a per-item array of the input.", name(array));
+        }
         Storage::Slot => return "One slot serves the whole group.".into(),
         Storage::Recomputed(ref recipe) => {
             let bases = recipe.bases.iter().map(|&base| format!(" and {}", name(base))).join("");
             let steps = counted(recipe.steps.len(), "instruction");
             return format!("It is recomputed from the local id{bases}, in {steps}.");
         }
-        Storage::Array(WhyArray::Varying) => return "It gets an array, with an element for each work-item.".into(),
+        Storage::Array(WhyArray::Varying) => {
+            return "It gets an array, with an element for each work-item.".into();
+        }
         Storage::Array(WhyArray::LeavesDivergentLoop(barrier)) => {
             format!("work-items leave its loop in different rounds before barrier {barrier}")
         }
         Storage::Array(WhyArray::SwitchedOff(knob)) => format!("`{knob}` is off"),
-        Storage::Array(WhyArray::NegativeStride(at)) => format!("{} has a negative stride, which is not recomputed", subject(at)),
+        Storage::Array(WhyArray::NegativeStride(at)) => {
+            format!("{} has a negative stride, which is not recomputed", subject(at))
+        }
         Storage::Array(WhyArray::Phi(at)) => format!("{} is a phi, which cannot be recomputed", subject(at)),
-        Storage::Array(WhyArray::MetTwice(at)) => format!("the walk that would recompute it meets {} twice", name(at)),
-        Storage::Array(WhyArray::TooLong) => format!("recomputing it would take over {MAX_RECIPE} instructions"),
+        Storage::Array(WhyArray::MetTwice(at)) => {
+            format!("the walk that would recompute it meets {} twice", name(at))
+        }
+        Storage::Array(WhyArray::TooLong) => {
+            format!("recomputing it would take over {MAX_RECIPE} instructions")
+        }
     };
     format!("It gets an array, because {obstacle}.")
 }
