@@ -1,0 +1,102 @@
+//! Cuts a module into sections that can be read on their own, without parsing any of them.
+//!
+//! A line that starts with `define` always starts a new section. So a stray brace or quote spoils
+//! only the function that it is in.
+
+use super::scan::{code, code_bytes};
+use memchr::{memchr2_iter, memmem};
+use std::ops::Range;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Types, globals, declarations, attributes and metadata.
+    Items,
+    /// From `define` up to the body. A `Body` always follows.
+    Header,
+    /// From `{` to `}`, or as much of that as there is.
+    Body,
+}
+
+/// The sections of `text`, end to end.
+pub fn outline(text: &str) -> Vec<(Kind, Range<usize>)> {
+    let starts_line = |&at: &usize| matches!(text[..at].trim_end_matches([' ', '\t']).bytes().last(), None | Some(b'\n' | b'\r'));
+    let defines = memmem::find_iter(text.as_bytes(), "define").filter(|&at| is_define(&text[at..])).filter(starts_line);
+    let (mut sections, mut at) = (Vec::new(), 0);
+    for limit in defines.chain([text.len()]) {
+        while is_define(text[at..limit].trim_start()) {
+            let start = limit - text[at..limit].trim_start().len();
+            let open = start + header_length(&text[start..limit]);
+            let close = open + group_length(&text[open..limit]).unwrap_or(text[open..limit].trim_end().len());
+            cut_items(text, at..start, &mut sections);
+            sections.extend([(Kind::Header, start..open), (Kind::Body, open..close)]);
+            at = close;
+        }
+        cut_items(text, at..limit, &mut sections);
+        at = limit;
+    }
+    sections
+}
+
+fn is_define(text: &str) -> bool {
+    text.strip_prefix("define").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_whitespace() || "{[<%".contains(c)))
+}
+
+/// Debug information can run to megabytes. Cutting it at every thousandth node lets threads share
+/// it, and lets an edit leave most of it alone.
+fn cut_items(text: &str, range: Range<usize>, sections: &mut Vec<(Kind, Range<usize>)>) {
+    let (items, mut start) = (&text[range.clone()], range.start);
+    let line_start = |found: usize| items[..found].trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix("\n!").map(str::len);
+    let cuts = (items.len() > 4096).then(|| memmem::find_iter(items.as_bytes(), "000 = ").filter_map(line_start));
+    for end in cuts.into_iter().flatten().map(|cut| range.start + cut).chain([range.end]) {
+        if start < end {
+            sections.push((Kind::Items, start..end));
+        }
+        start = end;
+    }
+}
+
+/// Where the body's `{` is. Other braces in a header belong to types, constants and metadata.
+fn header_length(text: &str) -> usize {
+    let (mut depth, mut is_named, mut skip_to) = (0, false, 0);
+    for (at, byte) in code_bytes(text) {
+        match byte {
+            _ if at < skip_to => {}
+            b'@' => is_named = true,
+            b'(' => depth += 1,
+            b')' => depth -= 1,
+            b'{' => {
+                // If a parenthesis was left open, the brace that ends the line is still the body's.
+                let ends_line = || text[at + 1..].lines().next().is_none_or(|rest| rest.trim().is_empty());
+                if is_named && (depth <= 0 || ends_line()) && !is_data(text, at) {
+                    return at;
+                }
+                skip_to = at + group_length(&text[at..]).unwrap_or(text.len());
+            }
+            _ => {}
+        }
+    }
+    text.trim_end().len()
+}
+
+/// Whether the brace at `at` opens metadata, or the type or value of `prefix` or `prologue` data.
+/// Such a value is followed by more of the header, which always holds another brace.
+fn is_data(text: &str, at: usize) -> bool {
+    let (before, tail) = (&text[..at], text[..at].rsplit(')').next().unwrap_or_default());
+    let holds_no_statement = || {
+        let group = &text[at..at + group_length(&text[at..]).unwrap_or(0)];
+        let ends_block = ["ret ", "br ", "unreachable", "switch ", "resume ", "invoke "].iter().any(|word| group.contains(word));
+        !group.is_empty() && !ends_block
+    };
+    before.ends_with(['!', '<']) || tail.len() > 6 && (before.contains(" prefix ") || before.contains(" prologue ")) && holds_no_statement()
+}
+
+/// The length of the group in braces that `text` starts with, if it is closed.
+fn group_length(text: &str) -> Option<usize> {
+    let braces = code(text).flat_map(|(start, bytes)| memchr2_iter(b'{', b'}', bytes).map(move |at| start + at));
+    let mut depth = 0;
+    let mut closing = braces.filter(|&at| {
+        depth += if text.as_bytes()[at] == b'{' { 1 } else { -1 };
+        depth == 0
+    });
+    closing.next().map(|at| at + 1)
+}

@@ -1,0 +1,156 @@
+//! Reads the body of a function: its blocks, and the order of what is in them.
+
+use super::Read;
+use super::constant::read_constant;
+use super::scope::Scope;
+use super::types::read_type;
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Block, DebugPart, DebugRecord, Function, Module, Name, Position, Signature, Span, Type, Value};
+use crate::text::grammar::{Children, Pair, Rule, error, name, parse, span};
+use crate::text::scan::is_name_byte;
+use itertools::Itertools;
+use std::sync::Arc;
+
+pub(super) struct BodyReader<'m> {
+    pub module: &'m Module,
+    pub f: Function,
+    scope: Scope,
+    /// The block that still lacks its terminator.
+    open_block: Option<Block>,
+    /// Waiting for the instruction that they precede.
+    debug_records: Vec<DebugRecord>,
+}
+
+/// `text` runs from `{` to `}`. `address_taken` lists the blocks that a `blockaddress` names.
+pub fn read_body(text: &Arc<str>, signature: Arc<Signature>, module: &Module, address_taken: &[Name]) -> Read<Function> {
+    let f = Function::new(signature, module.declarations().dialect, text.clone());
+    let mut reader = BodyReader { module, scope: Scope::new(&f)?, f, open_block: None, debug_records: Vec::new() };
+    for statement in parse(Rule::body, text)? {
+        match statement.as_rule() {
+            Rule::instruction => reader.statement(statement)?,
+            Rule::debug_record => reader.debug_record(statement)?,
+            Rule::label => {
+                reader.end_block()?;
+                let spelling = statement.as_str();
+                let label = Some(name(&spelling[..spelling.len() - 1])).filter(|name| name.as_str() != "\"\"");
+                reader.start_block(label, span(&statement))?;
+            }
+            _ => {} // The order of uses means nothing to a program.
+        }
+    }
+    reader.end_block()?;
+    reader.scope.close()?;
+    if reader.f.blocks().next().is_none() {
+        return Err(Diagnostic::error(Span::new(0, 1), "a function needs at least one instruction, such as `ret void`"));
+    }
+    for block in address_taken.iter().filter_map(|name| reader.scope.defined_block(name)) {
+        reader.f.mark_address_taken(block);
+    }
+    Ok(reader.f)
+}
+
+impl BodyReader<'_> {
+    fn start_block(&mut self, label: Option<Name>, span: Span) -> Read<Block> {
+        let typed_at = label.is_some().then_some(span);
+        let (block, name) = self.scope.define_block(&mut self.f, label, span)?;
+        self.f.set_block_label(block, name, typed_at);
+        self.f.move_block(block, None);
+        Ok(*self.open_block.insert(block))
+    }
+
+    fn end_block(&self) -> Read<()> {
+        let Some(block) = self.open_block else { return Ok(()) };
+        let (name, label) = (self.f.block_name(block), self.f.block_span(block));
+        Err(match self.f.last_inst(block).and_then(|last| self.f.span(last)) {
+            Some(last) => {
+                let message = "a block must end in a terminator such as `br` or `ret`; it never falls through to the next";
+                Diagnostic::error(last, message).with(label, format!("`{name}` starts here"))
+            }
+            None => Diagnostic::error(label.unwrap_or_default(), format!("the block `{name}` is empty; it needs at least a `br` or a `ret`")),
+        })
+    }
+
+    fn statement(&mut self, pair: Pair) -> Read<()> {
+        let (whole, mut text) = (span(&pair), pair.as_str());
+        let block = self.open_block.map_or_else(|| self.start_block(None, whole), Ok)?;
+        let mut children = Children::of(pair.clone());
+        let result = children.eat(Rule::result).map(|result| {
+            text = &text[result.as_str().len()..];
+            result_name(result.as_str())
+        });
+        if result.is_none() && is_debug_call(&pair) {
+            return self.debug_record(pair);
+        }
+        let data = self.instruction(&pair, text, children)?;
+        if data.op.is_terminator() {
+            self.open_block = None;
+        }
+        let at_name = result.map_or(whole, |result| Span { end: whole.start + 1 + result.len() as u32, ..whole });
+        let (inst, name) = match (data.ty, result) {
+            (Type::Void, None) => (self.f.create(data), Name::default()),
+            (Type::Void, Some(_)) => {
+                return Err(Diagnostic::error(at_name, format!("this `{}` gives no result, so there is nothing to name", data.op.opcode())));
+            }
+            _ => self.scope.define_value(&mut self.f, result.filter(|&text| text != "\"\"").map(name), data, at_name)?,
+        };
+        self.f.set_label(inst, name, whole);
+        self.f.move_to(inst, Position::End(block));
+        if !self.debug_records.is_empty() {
+            self.f.set_debug_records(inst, std::mem::take(&mut self.debug_records));
+        }
+        Ok(())
+    }
+
+    /// Keeps the text, and reads only the local values in it.
+    fn debug_record(&mut self, pair: Pair) -> Read<()> {
+        let (text, mut at) = (pair.get_input(), pair.as_span().start());
+        let (end, mut parts) = (pair.as_span().end(), vec![DebugPart::Text("  ".into())]);
+        let mut pending = vec![pair];
+        let mut locals = Vec::new();
+        while let Some(parent) = pending.pop() {
+            let children = parent.into_inner().collect_vec();
+            let is_local = |(ty, value): &(&Pair, &Pair)| ty.as_rule() == Rule::ty && value.as_rule() == Rule::local;
+            locals.extend(children.iter().tuple_windows().filter(is_local).map(|(ty, value)| (ty.clone(), value.clone())));
+            pending.extend(children.into_iter().filter(|child| matches!(child.as_rule(), Rule::metadata_argument | Rule::argument_list)));
+        }
+        for (ty, local) in locals.into_iter().sorted_by_key(|(ty, _)| ty.as_span().start()) {
+            parts.push(DebugPart::Text(text[at..ty.as_span().start()].into()));
+            at = local.as_span().end();
+            parts.push(DebugPart::Value(self.value(local, read_type(ty)?)?));
+        }
+        parts.push(DebugPart::Text(text[at..end].into()));
+        self.debug_records.push(DebugRecord(parts));
+        Ok(())
+    }
+
+    pub(super) fn value(&mut self, pair: Pair, ty: Type) -> Read<Value> {
+        match pair.as_rule() {
+            Rule::local if ty == Type::Label => Err(error(&pair, "only a branch can use a block")),
+            Rule::local => self.scope.value(&mut self.f, name(&pair.as_str()[1..]), ty, span(&pair)),
+            _ => Ok(self.f.constant(read_constant(pair, ty)?)),
+        }
+    }
+
+    /// A type and the value after it.
+    pub(super) fn typed(&mut self, children: &mut Children) -> Read<Value> {
+        let ty = read_type(children.demand())?;
+        self.value(children.demand(), ty)
+    }
+
+    pub(super) fn block(&mut self, pair: Pair) -> Read<Block> {
+        self.scope.block(&mut self.f, name(&pair.as_str()[1..]), span(&pair))
+    }
+}
+
+/// The `x` of `%x = `.
+fn result_name(result: &str) -> &str {
+    let rest = &result[1..];
+    let quoted = rest.strip_prefix('"').and_then(|inside| inside.find('"')).map(|close| close + 2);
+    &rest[..quoted.unwrap_or_else(|| rest.bytes().take_while(|&byte| is_name_byte(byte)).count())]
+}
+
+fn is_debug_call(pair: &Pair) -> bool {
+    let text = pair.as_str();
+    let callee = text.bytes().take(40).position(|byte| byte == b'@').map_or("", |at| &text[at..]);
+    callee.starts_with("@llvm.dbg.") && (text.starts_with("call void ") || text.starts_with("tail call "))
+}

@@ -1,0 +1,112 @@
+//! Reads types.
+
+use super::Read;
+use crate::ir::{Dialect, MAX_NESTING, TargetType, Type, VectorType};
+use crate::text::grammar::{Children, Pair, Rule, error, first_word, name, nesting_error, number, span};
+use internment::Intern;
+
+const WIDEST_INTEGER: u32 = 1 << 24;
+
+pub fn read_type(pair: Pair) -> Read<Type> {
+    match pair.as_str() {
+        "ptr" => Ok(Type::Ptr(0)),
+        "i32" => Ok(Type::I32),
+        "i64" => Ok(Type::I64),
+        "void" => Ok(Type::Void),
+        _ => nested(pair, 0),
+    }
+}
+
+/// `addrspace(3)`. The spaces named `"A"`, `"G"` and `"P"` depend on the data layout.
+pub fn read_address_space(pair: Pair) -> Read<u32> {
+    let space = Children::of(pair).demand();
+    if space.as_rule() == Rule::string {
+        return Err(error(&space, "oword does not read address spaces by name; write the number"));
+    }
+    number(&space)
+}
+
+fn nested(pair: Pair, depth: usize) -> Read<Type> {
+    let depth = depth + pair.clone().into_inner().len();
+    if depth > MAX_NESTING + 1 {
+        return Err(nesting_error(span(&pair)));
+    }
+    let (word, mut children) = (first_word(pair.as_str()), Children::of(pair.clone()));
+    let mut ty = match word {
+        "" | "target" => composite(children.demand(), depth)?,
+        "ptr" => Type::Ptr(children.eat(Rule::address_space).map_or(Ok(0), read_address_space)?),
+        _ => scalar(word).ok_or_else(|| error(&pair, format!("an integer type has from 1 to {} bits", WIDEST_INTEGER - 1)))?,
+    };
+    while let Some(suffix) = children.next() {
+        ty = match suffix.as_rule() {
+            Rule::parameter_types => {
+                let variadic = suffix.clone().into_inner().any(|child| child.as_rule() == Rule::ellipsis);
+                Type::function(ty, members(suffix, depth)?, variadic)
+            }
+            _ if matches!(ty, Type::Void | Type::Label) => {
+                return Err(error(&pair, format!("there is no pointer to `{ty}`; write `ptr`")));
+            }
+            Rule::pointer => Dialect::TypedPointers.pointer_to(ty, 0),
+            _ if children.eat(Rule::pointer).is_some() => Dialect::TypedPointers.pointer_to(ty, read_address_space(suffix)?),
+            _ => return Err(error(&suffix, "only a pointer has an address space")),
+        };
+    }
+    Ok(ty)
+}
+
+fn scalar(word: &str) -> Option<Type> {
+    Some(match word {
+        "void" => Type::Void,
+        "label" => Type::Label,
+        "token" => Type::Token,
+        "metadata" => Type::Metadata,
+        "x86_mmx" => Type::X86Mmx,
+        "x86_amx" => Type::X86Amx,
+        _ => match word.strip_prefix('i') {
+            Some(width) => Type::Int(width.parse().ok().filter(|width| (1..WIDEST_INTEGER).contains(width))?),
+            None => Type::Float(word.parse().ok()?),
+        },
+    })
+}
+
+fn members(pair: Pair, depth: usize) -> Read<Vec<Type>> {
+    pair.into_inner().filter(|child| child.as_rule() == Rule::ty).map(|ty| nested(ty, depth)).collect()
+}
+
+/// A member of a struct or an array must be something that can be stored.
+fn storable(pair: &Pair, ty: Type) -> Read<Type> {
+    match ty {
+        Type::Void | Type::Label | Type::Metadata | Type::Function(_) => {
+            Err(error(pair, format!("`{ty}` cannot be part of a struct or an array")))
+        }
+        _ => Ok(ty),
+    }
+}
+
+fn composite(pair: Pair, depth: usize) -> Read<Type> {
+    let mut children = Children::of(pair.clone());
+    Ok(match pair.as_rule() {
+        Rule::local => Type::Named(Intern::new(name(&pair.as_str()[1..]))),
+        Rule::vector_type => {
+            let scalable = children.eat(Rule::vscale).is_some();
+            let (lanes, element) = (number(&children.demand())?, nested(children.demand(), depth)?);
+            if lanes == 0 || !(element.is_int() || element.is_float() || element.is_pointer() || matches!(element, Type::Target(_))) {
+                return Err(error(&pair, "a vector has one or more lanes of integers, floating-point numbers or pointers"));
+            }
+            Type::Vector(Intern::new(VectorType { element, lanes, scalable }))
+        }
+        Rule::array_type => {
+            let len = number(&children.demand())?;
+            Type::array(storable(&pair, nested(children.demand(), depth)?)?, len)
+        }
+        Rule::target_type => {
+            let name = children.demand().as_str().into();
+            let numbers = children.filter(|child| child.as_rule() == Rule::integer).map(|child| number(&child));
+            Type::Target(Intern::new(TargetType { name, numbers: numbers.collect::<Read<_>>()?, types: members(pair, depth)? }))
+        }
+        rule => {
+            let fields = members(pair.clone(), depth)?.into_iter().map(|field| storable(&pair, field));
+            Type::structure(fields.collect::<Read<_>>()?, rule == Rule::packed_type)
+        }
+    })
+}
