@@ -4,13 +4,20 @@
 pub mod analysis;
 pub mod check;
 pub mod diagnostic;
+mod document;
 pub mod exec;
 pub mod graph;
 pub mod ir;
 pub mod link;
+mod parallel;
 pub mod passes;
 pub mod report;
 mod suggest;
 pub mod text;
 pub mod verify;
 pub mod wording;
+
+/// Reads and verifies a whole module, or returns its first error.
+pub fn read(text: &str) -> Result<ir::Module, diagnostic::Diagnostic<report::Place>> {
+    report::Session::new(text).module(None)
+}

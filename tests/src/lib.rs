@@ -1,5 +1,7 @@
 //! What the file tests share: the shared corpus, the outside tools, and oword itself.
 
+use oword::ir::Module;
+use oword::report::{FunctionReport, Request, Session};
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
@@ -84,4 +86,32 @@ pub fn ll_files(folder: impl AsRef<Path>) -> Vec<PathBuf> {
 /// The records of `tests/cases/<pass>/upstream.json`.
 pub fn records(pass: &str) -> Vec<serde_json::Value> {
     serde_json::from_str(&read(fixture(&format!("cases/{pass}/upstream.json")))).expect("a list of records")
+}
+
+fn request(passes: &str) -> Request {
+    Request { passes: Some(passes.into()), ..Request::default() }
+}
+
+/// The module after `passes`. Any error fails the test.
+#[track_caller]
+pub fn transform(text: &str, passes: &str) -> String {
+    let (mut session, request) = (Session::new(text), request(passes));
+    let diagnostics = session.diagnostics(&request).expect("the passes exist");
+    let error = diagnostics.iter().find(|diagnostic| diagnostic.is_error());
+    assert!(error.is_none(), "{error:?}");
+    session.output(&request).expect("the passes exist")
+}
+
+/// What `passes` do to one function, and why.
+#[track_caller]
+pub fn explain(text: &str, passes: &str, function: &str) -> FunctionReport {
+    let request = Request { function: Some(function.into()), ..request(passes) };
+    let report = Session::new(text).report(&request).expect("the passes exist");
+    let found = report.function.filter(|found| found.name == function);
+    found.unwrap_or_else(|| panic!("no report on @{function}: {:?}", report.diagnostics))
+}
+
+#[track_caller]
+pub fn module(text: &str) -> Module {
+    oword::read(text).expect("the text is valid")
 }

@@ -12,10 +12,18 @@ use std::sync::Arc;
 pub struct Context<'a> {
     pub module: &'a Module,
     step: &'a Step,
-    /// The line, in the user's text, of a span of this function. Absent when nobody is reading.
+    group_size: Option<[u32; 3]>,
     line_of: Option<&'a dyn Fn(Span) -> u32>,
     findings: RefCell<Findings>,
     defects_named: RefCell<FxHashSet<(&'static str, Inst)>>,
+}
+
+/// What a run needs to know besides the function, its module and the knobs.
+#[derive(Clone, Copy, Default)]
+pub struct Surroundings<'a> {
+    pub group_size: Option<[u32; 3]>,
+    /// The line, in the user's text, of a span of this function. Absent when nobody is reading.
+    pub line_of: Option<&'a dyn Fn(Span) -> u32>,
 }
 
 /// All that a run of a pass leaves, besides its function.
@@ -48,11 +56,12 @@ impl Defect {
 }
 
 impl<'a> Context<'a> {
-    pub fn new(module: &'a Module, step: &'a Step, line_of: Option<&'a dyn Fn(Span) -> u32>) -> Context<'a> {
-        Context { module, step, line_of, findings: RefCell::default(), defects_named: RefCell::default() }
+    pub(super) fn new(module: &'a Module, step: &'a Step, surroundings: Surroundings<'a>) -> Context<'a> {
+        let Surroundings { group_size, line_of } = surroundings;
+        Context { module, step, group_size, line_of, findings: RefCell::default(), defects_named: RefCell::default() }
     }
 
-    pub fn finish(self) -> Findings {
+    pub(super) fn finish(self) -> Findings {
         self.findings.into_inner()
     }
 
@@ -68,6 +77,11 @@ impl<'a> Context<'a> {
 
     pub fn is_on(&self, knob: &str) -> bool {
         self.choice(knob) == "on"
+    }
+
+    /// The work-group size that the user chose for kernels, if any.
+    pub fn group_size(&self) -> Option<[u32; 3]> {
+        self.group_size
     }
 
     /// Whether `rules=upstream` is set. A pass without that knob is always safe.

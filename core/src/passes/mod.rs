@@ -5,6 +5,7 @@
 //! row in [`PASSES`]: its toggle, knobs, command-line syntax and link fields follow from that row.
 
 mod context;
+mod driver;
 mod knob;
 mod pipeline;
 mod remark;
@@ -21,7 +22,7 @@ pub mod subcfg;
 pub mod switch;
 pub mod toolbox;
 
-pub use context::{Context, Defect, Findings};
+pub use context::{Context, Defect, Findings, Surroundings};
 pub use knob::{Knob, Values};
 pub use pipeline::{Pipeline, Step};
 pub use remark::{Offer, Picture, Remark, RemarkKind};

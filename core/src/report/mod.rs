@@ -1,8 +1,16 @@
 //! From a request to a report: the one entry point of the page, the command and the JavaScript API.
 
 pub mod flow;
+mod diff;
+mod history;
+mod places;
+mod session;
+mod source;
 mod types;
+mod view;
 
+pub use session::Session;
+pub use source::{MAX_TEXT, decode};
 pub use types::*;
 
 use crate::passes::{Knob, PASSES, Pass, Values};

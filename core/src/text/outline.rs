@@ -100,3 +100,8 @@ fn group_length(text: &str) -> Option<usize> {
     });
     closing.next().map(|at| at + 1)
 }
+
+/// Whether a body has the `}` that its `{` calls for.
+pub fn is_closed(body: &str) -> bool {
+    group_length(body).is_some()
+}

@@ -1,7 +1,10 @@
 //! Quick looks at text that need only tell code from strings and comments.
 
-use crate::ir::{Dialect, MAX_NESTING};
-use memchr::{memchr, memchr2};
+use super::grammar::name;
+use crate::ir::{Dialect, MAX_NESTING, Name, Span, Symbol};
+use itertools::Itertools;
+use memchr::{memchr, memchr2, memmem};
+use std::sync::LazyLock;
 
 /// The stretches of `text` that are neither strings nor comments, each with its offset.
 pub fn code(text: &str) -> impl Iterator<Item = (usize, &[u8])> {
@@ -63,4 +66,18 @@ pub fn references(text: &str) -> impl Iterator<Item = (usize, &str)> {
         };
         (length > 0 && !is_inside_name).then(|| (start, &text[start..=start + length]))
     })
+}
+
+/// The function and block of each `blockaddress` in `text`, and the place of the block's name.
+pub fn block_addresses(text: &str) -> Vec<(Symbol, Name, Span)> {
+    static KEYWORD: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("blockaddress"));
+    if KEYWORD.find(text.as_bytes()).is_none() {
+        return Vec::new();
+    }
+    let follows_keyword = |at: usize| text[..at].trim_end().strip_suffix('(').is_some_and(|before| before.trim_end().ends_with("blockaddress"));
+    let addresses = references(text).tuple_windows().filter(|&((at, function), _)| function.starts_with('@') && follows_keyword(at));
+    let read = |((_, function), (at, block)): ((usize, &str), (usize, &str))| {
+        (Symbol::new(name(&function[1..]).as_str()), name(&block[1..]), Span::new(at, at + block.len()))
+    };
+    addresses.map(read).collect()
 }

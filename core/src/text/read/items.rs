@@ -21,6 +21,7 @@ pub enum Item {
     NamedMetadata(String, Vec<Metadata>),
     DataLayout(Box<DataLayout>),
     Triple(String),
+    Comdat,
     UseListOrder,
 }
 
@@ -56,6 +57,7 @@ fn item(pair: Pair) -> Read<Item> {
             Item::DataLayout(Box::new(DataLayout::parse(&unquote_text(string.as_str())).map_err(complain)?))
         }
         Rule::triple => Item::Triple(unquote_text(children.demand().as_str())),
+        Rule::comdat => Item::Comdat,
         _ => Item::UseListOrder,
     })
 }

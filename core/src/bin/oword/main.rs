@@ -1,0 +1,100 @@
+//! The `oword` command: a thin caller of the library's `Session`.
+
+mod emit;
+mod input;
+
+use clap::{Parser, Subcommand};
+use emit::Emit;
+use input::Input;
+use oword::report::Request;
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// Runs passes from GPU and SIMD compilers on LLVM IR, explains them, and checks their work.
+#[derive(Parser)]
+#[command(name = "oword", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    transform: Transform,
+}
+
+#[derive(clap::Args)]
+struct Transform {
+    /// The IR to read; `-` or nothing for standard input
+    file: Option<PathBuf>,
+    /// Take the input and the pipeline from a permalink
+    #[arg(long, value_name = "URL", conflicts_with = "file")]
+    link: Option<String>,
+    /// The passes to run, as in 'xe-gather-coalesce<threshold=2;rules=upstream>,dce'; '' for none
+    #[arg(long, value_name = "SPEC")]
+    passes: Option<String>,
+    /// What to write
+    #[arg(long, value_enum, default_value_t)]
+    emit: Emit,
+    /// Print every function from the IR, changed or not
+    #[arg(long)]
+    reprint: bool,
+    /// Write to a file instead of standard output
+    #[arg(short, value_name = "OUT")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// List the passes and their knobs
+    Passes,
+}
+
+/// Why the command stops early, with what to say.
+enum Failure {
+    Input(String),
+    Usage(String),
+}
+
+fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let result = match arguments.command {
+        None => transform(arguments.transform),
+        Some(Command::Passes) => write(None, emit::passes().as_bytes()).map(|()| 0),
+    };
+    let (status, message) = match result {
+        Ok(status) => return ExitCode::from(status),
+        Err(Failure::Input(message)) => (1, message),
+        Err(Failure::Usage(message)) => (2, format!("error: {message}")),
+    };
+    eprintln!("{message}");
+    ExitCode::from(status)
+}
+
+fn transform(arguments: Transform) -> Result<u8, Failure> {
+    let request = Request { passes: arguments.passes, reprint: arguments.reprint, ..Request::default() };
+    let mut input = match &arguments.link {
+        Some(url) => Input::from_link(url, request)?,
+        None => Input::from_file(arguments.file.as_deref(), request)?,
+    };
+    input.validate()?;
+    let text = arguments.emit.render(&mut input).map_err(Failure::Usage)?;
+    write(arguments.output, text.as_bytes())?;
+    // The system takes memory back faster than dropping a large module piece by piece.
+    std::mem::forget(input);
+    Ok(0)
+}
+
+fn write(path: Option<PathBuf>, bytes: &[u8]) -> Result<(), Failure> {
+    let result = match path.as_deref().filter(|path| path.as_os_str() != "-") {
+        Some(path) => std::fs::write(path, bytes),
+        None => std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush()),
+    };
+    match result {
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Failure::Input(format!("error: cannot write {}: {error}", path.unwrap_or("the output".into()).display())))
+        }
+        _ => Ok(()),
+    }
+}

@@ -1,0 +1,142 @@
+//! Gathers the items of all sections into a module's tables.
+
+use super::ByName;
+use super::section::Section;
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Bodies, DataLayout, Declarations, Dialect, Function, MAX_NESTING, Module, Name, NamedStruct, Span, Type};
+use crate::text::{Item, Kind};
+use crate::verify::verify_global;
+use rustc_hash::FxHashMap;
+use std::sync::Arc;
+
+/// A section's index and a span in it, which edits to bodies leave valid.
+type Spot = (usize, Span);
+
+/// All that a body is read against.
+pub struct Environment {
+    pub declarations: Arc<Declarations>,
+    /// The position of each definition among the definitions.
+    pub definitions: ByName<usize>,
+    pub address_taken: ByName<Vec<Name>>,
+    pub diagnostics: Vec<Diagnostic<Spot>>,
+}
+
+struct NoBodies;
+
+impl Bodies for NoBodies {
+    fn body(&self, _: &str, _: &Module) -> Option<Arc<Function>> {
+        None
+    }
+}
+
+fn error(spot: Spot, message: String) -> Diagnostic<Spot> {
+    Diagnostic::error(spot.1, message).map(|span| (spot.0, span))
+}
+
+impl Environment {
+    pub fn gather(sections: &[(u32, Arc<Section>)], dialect: Dialect) -> Environment {
+        let mut tables = Tables { declarations: Declarations { dialect, ..Declarations::default() }, ..Tables::default() };
+        let (mut definitions, mut address_taken, mut position) = (ByName::default(), ByName::<Vec<Name>>::default(), 0);
+        for (index, (_, section)) in sections.iter().enumerate() {
+            match (&section.items, section.kind) {
+                // An error in a header concerns only its function.
+                (Err(error), Kind::Items) => tables.diagnostics.push(error.clone().map(|span| (index, span))),
+                _ => section.items().iter().for_each(|(item, span)| tables.add(item, (index, *span))),
+            }
+            if section.kind == Kind::Header {
+                definitions.entry(super::body::name_in(section)).or_insert(position);
+                position += 1;
+            }
+            for (function, block, _) in &section.block_addresses {
+                address_taken.entry(function.clone()).or_default().push(block.clone());
+            }
+        }
+        let (declarations, diagnostics) = tables.finish();
+        Environment { declarations, definitions, address_taken, diagnostics }
+    }
+}
+
+#[derive(Default)]
+struct Tables {
+    declarations: Declarations,
+    global_spots: Vec<Spot>,
+    struct_spots: FxHashMap<Name, Spot>,
+    diagnostics: Vec<Diagnostic<Spot>>,
+}
+
+impl Tables {
+    fn add(&mut self, item: &Item, spot: Spot) {
+        let tables = &mut self.declarations;
+        let clash = match item {
+            Item::Global(global, name) => {
+                let (spot, index) = ((spot.0, *name), tables.globals.len());
+                let earlier = tables.global_index.insert(global.name.clone(), index);
+                tables.globals.push(global.clone());
+                self.global_spots.push(spot);
+                earlier.map(|earlier| (global.name.to_string(), spot, Some(self.global_spots[earlier])))
+            }
+            Item::Struct(name, body) => {
+                tables.structs.insert(name.clone(), NamedStruct::new(*body));
+                self.struct_spots.insert(name.clone(), spot).map(|earlier| (name.to_string(), spot, Some(earlier)))
+            }
+            Item::Metadata(node, contents) => tables.metadata.insert(*node, contents.clone()).map(|_| (format!("!{node}"), spot, None)),
+            Item::AttributeGroup(group, members) => return tables.attribute_groups.entry(*group).or_default().0.extend(members.0.clone()),
+            Item::NamedMetadata(list, members) => return tables.named_metadata.entry(list.clone()).or_default().extend(members.clone()),
+            Item::DataLayout(layout) => return tables.data_layout = (**layout).clone(),
+            Item::Triple(triple) => return tables.triple = Some(triple.clone()),
+            Item::Comdat | Item::UseListOrder => return,
+        };
+        if let Some((name, spot, earlier)) = clash {
+            let mut diagnostic = error(spot, format!("`{name}` already exists; each name may be declared or defined only once"));
+            diagnostic.related.extend(earlier.map(|earlier| (earlier, "it is here too".into())));
+            self.diagnostics.push(diagnostic);
+        }
+    }
+
+    fn finish(mut self) -> (Arc<Declarations>, Vec<Diagnostic<Spot>>) {
+        let tables = &mut self.declarations;
+        if !tables.data_layout.is_known {
+            tables.data_layout = tables.triple.as_deref().and_then(DataLayout::for_triple).unwrap_or_default();
+        }
+        self.diagnostics.extend(self.endless_struct());
+        let declarations = Arc::new(self.declarations);
+        // Sizes are safe to ask for only once the structs are known to end.
+        if self.diagnostics.is_empty() {
+            let module = Module::new(declarations.clone(), Arc::new(NoBodies));
+            let broken = declarations.globals.iter().zip(self.global_spots);
+            self.diagnostics.extend(broken.filter_map(|(global, spot)| Some(error(spot, verify_global(global, &module).err()?))));
+        }
+        (declarations, self.diagnostics)
+    }
+
+    /// The first struct that contains itself, or nests too deeply by way of other structs.
+    fn endless_struct(&self) -> Option<Diagnostic<Spot>> {
+        let mut structs: Vec<_> = self.struct_spots.iter().collect();
+        structs.sort_by_key(|(_, spot)| **spot);
+        let mut heights = FxHashMap::default();
+        let (name, spot) = structs.into_iter().find(|(name, _)| self.struct_height(name, MAX_NESTING, &mut heights).is_none())?;
+        Some(error(*spot, format!("`{name}` contains itself, or nests more than {MAX_NESTING} levels deep, which is oword's limit")))
+    }
+
+    fn struct_height(&self, name: &Name, room: usize, known: &mut FxHashMap<Name, usize>) -> Option<usize> {
+        let height = match (known.get(name), self.declarations.structs.get(name).and_then(|named| named.body)) {
+            (Some(&height), _) => return (height <= room).then_some(height),
+            (None, Some(body)) => self.height(Type::Struct(body), room, known)?,
+            (None, None) => 0,
+        };
+        known.insert(name.clone(), height);
+        Some(height)
+    }
+
+    /// How many levels of aggregate `ty` has, if they fit into `room`.
+    fn height(&self, ty: Type, room: usize, known: &mut FxHashMap<Name, usize>) -> Option<usize> {
+        let members = match &ty {
+            Type::Named(name) => return self.struct_height(name, room, known),
+            Type::Struct(body) => &body.fields[..],
+            Type::Array(array) => std::slice::from_ref(&array.element),
+            _ => return Some(0),
+        };
+        let room = room.checked_sub(1)?;
+        members.iter().try_fold(1, |height, &member| Some(height.max(1 + self.height(member, room, known)?)))
+    }
+}

@@ -1,0 +1,54 @@
+//! What a function names and its module lacks. People paste lone functions, so that is no error.
+
+use crate::diagnostic::Diagnostic;
+use crate::ir::{Function, Module, Op, Span, Type};
+use crate::suggest::nearest;
+use crate::text::references;
+use itertools::Itertools;
+
+/// A note for each kind of thing that is missing. Spans count from the start of the body.
+pub fn notes(f: &Function, module: &Module) -> Vec<Diagnostic> {
+    let (mut globals, mut types, mut nodes) = (Vec::new(), Vec::new(), Vec::new());
+    for (_, constant) in f.constants() {
+        // LLVM itself declares intrinsics on sight.
+        constant.for_each_global(&mut |name| {
+            if module.global(name.as_str()).is_none() && !name.as_str().starts_with("llvm.") {
+                globals.push(name.to_string());
+            }
+        });
+    }
+    for inst in f.all_insts() {
+        let attached = f[inst].metadata.iter().filter_map(|attachment| attachment.node());
+        nodes.extend(attached.filter(|&node| module.metadata(node).is_none()).map(|node| format!("!{node}")));
+        let mut ty = match f[inst].op {
+            Op::Gep { source: ty, .. } | Op::Alloca { ty, .. } => ty,
+            _ => f[inst].ty,
+        };
+        while let Type::Array(array) = ty {
+            ty = array.element;
+        }
+        if matches!(ty, Type::Named(name) if !module.declarations().structs.contains_key(&*name)) {
+            types.push(ty.to_string());
+        }
+    }
+
+    let known = module.globals().map(|global| global.name.as_str());
+    let similar = globals.first().and_then(|first| nearest(&first[1..], known));
+    let hint = similar.map(|name| format!("; there is a `@{name}`")).unwrap_or_default();
+    let kinds = [
+        (globals, format!("not declared, so nothing is assumed beyond how it is used{hint}")),
+        (types, "never defined, so its size and offsets are unknown".into()),
+        (nodes, "not defined, so this metadata is ignored".into()),
+    ];
+    kinds.iter().filter(|(names, _)| !names.is_empty()).map(|(names, effect)| note(f, names, effect)).collect()
+}
+
+fn note(f: &Function, names: &[String], effect: &str) -> Diagnostic {
+    let first = references(f.source()).find(|(_, name)| *name == names[0]);
+    let span = first.map_or(Span::new(0, 1), |(at, name)| Span::new(at, at + name.len()));
+    let others = match names.iter().unique().count() - 1 {
+        0 => String::new(),
+        count => format!(" (and {count} more like it)"),
+    };
+    Diagnostic::note(span, format!("`{}`{others} is {effect}", names[0]))
+}
