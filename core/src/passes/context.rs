@@ -37,7 +37,7 @@ pub struct Findings {
 
 /// A condition that the published pass forgets to test.
 pub struct Defect {
-    name: &'static str,
+    pub name: &'static str,
     /// Finishes the sentence "The published pass ...".
     effect: &'static str,
     is_imitated: bool,

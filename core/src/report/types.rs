@@ -50,6 +50,7 @@ pub struct FunctionReport {
     /// Each parameter with its type: `ptr %p`.
     pub params: Vec<String>,
     pub has_debug_info: bool,
+    pub is_kernel: bool,
     /// One for each pass of the pipeline.
     pub stages: Vec<Stage>,
     /// The whole function before and after the stage on view.

@@ -2,6 +2,7 @@
 
 use super::history::History;
 use super::{FunctionReport, Origin, Report, Request, Session, Stage, diff, flow};
+use crate::analysis::kernel::Marking;
 use crate::diagnostic::Diagnostic;
 use crate::document::{Definition, missing_names};
 use crate::ir::{Inst, Span, Value};
@@ -106,6 +107,7 @@ impl Session {
             place: self.source.place(definition.span),
             params: input.params().map(|param| print::typed_operand(input, Value::Param(param))).collect(),
             has_debug_info: input.all_insts().any(|inst| input[inst].metadata.get("dbg").is_some()),
+            is_kernel: Marking::of(&self.document().module, input.signature()).is_some(),
             stages: (0..history.findings.len()).map(|stage| self.stage(history, stage)).collect(),
             diff: diff::rows(&before.function, &after.function, request.hide_debug),
             origins: (0..output.inst_bound()).map(Inst::new).map(origin).collect(),

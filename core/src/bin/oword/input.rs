@@ -4,7 +4,7 @@ use crate::Failure;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use itertools::Itertools;
 use oword::diagnostic::Diagnostic;
-use oword::link::{Link, Setup};
+use oword::link::{Link, Pass, Setup};
 use oword::passes::Pipeline;
 use oword::report::{MAX_TEXT, Place, Request, Session};
 use std::io::{IsTerminal, Read};
@@ -87,5 +87,6 @@ fn and_more(count: usize, what: &str) -> Option<String> {
 }
 
 fn spec(setup: &Setup) -> String {
-    oword::link::spec(&setup.passes)
+    let step = |pass: &Pass| format!("{}<{}>", pass.name, pass.knobs.iter().map(|(knob, value)| format!("{knob}={value}")).join(";"));
+    setup.passes.iter().filter(|pass| pass.on).map(step).join(",")
 }
