@@ -6,6 +6,7 @@
 
 mod body;
 mod declarations;
+mod excerpt;
 mod missing;
 mod output;
 mod section;
@@ -44,7 +45,9 @@ impl Document {
         let outline = outline(text);
         let sections = section::read_all(text, &outline, previous.map_or(&[], |previous| &previous.sections));
         let unchanged = previous.filter(|previous| {
-            let same = |((_, old), (_, new)): (&(u32, Arc<Section>), &(u32, Arc<Section>))| old.declares_the_same_as(new);
+            let same = |((_, old), (_, new)): (&(u32, Arc<Section>), &(u32, Arc<Section>))| {
+                old.declares_the_same_as(new)
+            };
             previous.sections.len() == sections.len() && previous.sections.iter().zip(&sections).all(same)
         });
         let dialect = crate::text::dialect(text);
@@ -56,7 +59,9 @@ impl Document {
 
         let headers = sections.iter().tuple_windows().filter(|((_, header), _)| header.kind == Kind::Header);
         let definitions = headers.enumerate().map(|(index, ((start, header), (body_start, body)))| {
-            let kept = unchanged.map(|previous| &previous.definitions[index].body).filter(|old| old.has_text_of(body));
+            let kept = unchanged
+                .map(|previous| &previous.definitions[index].body)
+                .filter(|old| old.has_text_of(body));
             Definition {
                 span: Span { start: *start, end: body_start + body.text.len() as u32 },
                 body_start: *body_start,
@@ -65,7 +70,10 @@ impl Document {
         });
         let definitions = definitions.collect_vec();
         let bodies = definitions.iter().map(|definition| definition.body.clone()).collect();
-        let module = Module::new(environment.declarations.clone(), Arc::new(Library { environment: environment.clone(), bodies }));
+        let module = Module::new(
+            environment.declarations.clone(),
+            Arc::new(Library { environment: environment.clone(), bodies }),
+        );
         Document { sections, environment, module, definitions }
     }
 

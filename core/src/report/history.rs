@@ -48,7 +48,8 @@ impl Outcome {
         let failure = settings.pipeline.run(&mut f, &mut module, surroundings, |_, _, _| {}).err();
 
         let is_changed = failure.is_none() && f.revision() != revision;
-        let rewrite = (is_changed || settings.reprint && failure.is_none()).then(|| Rewrite::new(&f, &module));
+        let rewrite =
+            (is_changed || settings.reprint && failure.is_none()).then(|| Rewrite::new(&f, &module));
         diagnostics.extend(failure);
         let asked = witness.asked.lock().expect("no thread shares it");
         Outcome {
@@ -57,6 +58,10 @@ impl Outcome {
             diagnostics: diagnostics.into_iter().map(|diagnostic| body.locate(diagnostic)).collect(),
             consulted: asked.iter().map(|name| (name.clone(), body_id(document, name))).collect(),
         }
+    }
+
+    pub fn consulted(&self) -> impl Iterator<Item = &Symbol> {
+        self.consulted.iter().map(|(name, _)| name)
     }
 
     /// Whether every body that it rests on, besides its own, is still the same.
@@ -105,7 +110,12 @@ pub struct History {
 
 impl History {
     /// Spans in an error count from `define`.
-    pub fn of(document: &Document, definition: &Definition, settings: &Settings, line_of: &dyn Fn(Span) -> u32) -> Result<History, Diagnostic> {
+    pub fn of(
+        document: &Document,
+        definition: &Definition,
+        settings: &Settings,
+        line_of: &dyn Fn(Span) -> u32,
+    ) -> Result<History, Diagnostic> {
         let input = definition.body.cached(&document.module).clone()?;
         let (mut f, mut module) = ((*input).clone(), document.module.clone());
         let mut last = Snapshot { function: input, module: module.clone() };
@@ -124,7 +134,8 @@ impl History {
     /// Before and after one pass or, without a `stage` that exists, the whole pipeline.
     pub fn around(&self, stage: Option<usize>) -> (&Snapshot, &Snapshot) {
         let last = self.findings.len();
-        let (before, after) = stage.filter(|&stage| stage < last).map_or((0, last), |stage| (stage, stage + 1));
+        let (before, after) =
+            stage.filter(|&stage| stage < last).map_or((0, last), |stage| (stage, stage + 1));
         (&self.snapshots[before], &self.snapshots[after])
     }
 

@@ -1,7 +1,8 @@
 //! From a request to a report: the one entry point of the page, the command and the JavaScript API.
 
-pub mod flow;
 mod diff;
+mod excerpt;
+pub mod flow;
 mod history;
 mod places;
 mod session;

@@ -29,7 +29,9 @@ impl Session {
             match history {
                 Ok(history) => {
                     let notes = missing_names(&history.around(None).0.function, &self.document().module);
-                    report.diagnostics.extend(notes.into_iter().map(|note| self.locate(definition, definition.body.locate(note))));
+                    report.diagnostics.extend(
+                        notes.into_iter().map(|note| self.locate(definition, definition.body.locate(note))),
+                    );
                     report.function = Some(self.describe(definition, history, request));
                 }
                 Err(error) => report.diagnostics.push(self.locate(definition, error.clone())),
@@ -40,7 +42,9 @@ impl Session {
 
     /// A report on each function that has no error, in text order.
     pub fn report_all(&mut self, request: &Request) -> Result<Vec<FunctionReport>, String> {
-        self.for_each_history(request, |session, definition, history| session.describe(definition, history, request))
+        self.for_each_history(request, |session, definition, history| {
+            session.describe(definition, history, request)
+        })
     }
 
     /// The control flow before and after the stage on view.
@@ -65,11 +69,17 @@ impl Session {
         view.history.as_ref().map_err(|error| error.message.clone())
     }
 
+    pub(super) fn position_on_view(&mut self, request: &Request) -> Result<usize, String> {
+        self.on_view(request)?;
+        Ok(self.view.as_ref().map_or(0, |view| view.position))
+    }
+
     fn turn_to(&mut self, request: &Request) -> Result<(), String> {
         self.prepare(request)?;
         let position = self.choose(request);
         if self.view.as_ref().map(|view| view.position) != position {
-            self.view = position.map(|position| View { position, history: self.history(&self.readable()[position]) });
+            self.view =
+                position.map(|position| View { position, history: self.history(&self.readable()[position]) });
         }
         Ok(())
     }
@@ -80,12 +90,15 @@ impl Session {
             return None;
         }
         let caret = request.caret.map(|caret| self.source.offset(caret));
-        let at_caret = caret.and_then(|caret| definitions.iter().position(|it| (it.span.start..=it.span.end).contains(&caret)));
+        let at_caret = caret.and_then(|caret| {
+            definitions.iter().position(|it| (it.span.start..=it.span.end).contains(&caret))
+        });
         if let Some(asked) = at_caret.or_else(|| self.document().position(request.function.as_deref()?)) {
             return Some(asked);
         }
         let first = definitions[0].span.start;
-        let searched = definitions.iter().take_while(|it| it.span.end - first < SEARCHED_FOR_A_CHANGE).count();
+        let searched =
+            definitions.iter().take_while(|it| it.span.end - first < SEARCHED_FOR_A_CHANGE).count();
         (0..searched).find(|&position| self.outcome(position).is_changed).or(Some(0))
     }
 
@@ -121,7 +134,9 @@ impl Session {
         Stage {
             pass: self.settings.pipeline.0[stage].pass.name.into(),
             changed,
-            summary: findings.summary.unwrap_or_else(|| if changed { "changed" } else { "nothing to change" }.into()),
+            summary: findings
+                .summary
+                .unwrap_or_else(|| if changed { "changed" } else { "nothing to change" }.into()),
             remarks: findings.remarks,
             pictures,
         }
