@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 pub const VERSION: u32 = 1;
 
 /// The most bytes that a link may inflate to.
-const LIMIT: usize = 64 << 20;
+const LIMIT: usize = crate::report::MAX_TEXT;
 
 /// What a permalink holds.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -91,10 +91,11 @@ impl Link {
         let data = data.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', ']', '>', '"', '\'']);
         check_version(version)?;
         let compressed = URL_SAFE_NO_PAD.decode(data).map_err(|_| LinkError::Damaged)?;
-        let payload = decompress_to_vec_zlib_with_limit(&compressed, LIMIT).map_err(|error| match error.status {
-            TINFLStatus::HasMoreOutput => LinkError::TooLarge,
-            _ => LinkError::Damaged,
-        })?;
+        let payload =
+            decompress_to_vec_zlib_with_limit(&compressed, LIMIT).map_err(|error| match error.status {
+                TINFLStatus::HasMoreOutput => LinkError::TooLarge,
+                _ => LinkError::Damaged,
+            })?;
         let payload = std::str::from_utf8(&payload).map_err(|_| LinkError::Damaged)?;
         let (setup, text) = payload.split_once('\n').ok_or(LinkError::Damaged)?;
         Ok(Link { text: text.to_owned(), setup: Setup::from_json(version, setup)? })
@@ -114,6 +115,15 @@ impl Setup {
     }
 }
 
+/// The passes that are on, as `--passes` takes them.
+pub fn spec(passes: &[Pass]) -> String {
+    let step = |pass: &Pass| {
+        let knobs: Vec<_> = pass.knobs.iter().map(|(name, value)| format!("{name}={value}")).collect();
+        if knobs.is_empty() { pass.name.clone() } else { format!("{}<{}>", pass.name, knobs.join(";")) }
+    };
+    passes.iter().filter(|pass| pass.on).map(step).collect::<Vec<_>>().join(",")
+}
+
 fn check_version(version: u32) -> Result<(), LinkError> {
     match version {
         0 => Err(LinkError::NotALink),
@@ -126,10 +136,16 @@ impl fmt::Display for LinkError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             LinkError::NotALink => {
-                write!(f, "this link is cut off or is not oword's: after its `#` it should go on with `v{VERSION}.`")
+                write!(
+                    f,
+                    "this link is cut off or is not oword's: after its `#` it should go on with `v{VERSION}.`"
+                )
             }
             LinkError::Newer(version) => {
-                write!(f, "this link is in format {version}, which needs a newer oword; this one reads format {VERSION}")
+                write!(
+                    f,
+                    "this link is in format {version}, which needs a newer oword; this one reads format {VERSION}"
+                )
             }
             LinkError::Damaged => write!(f, "this link is cut off or damaged; copy the whole of it again"),
             LinkError::TooLarge => write!(f, "this link holds more than the limit of {} MB", LIMIT >> 20),
@@ -146,7 +162,8 @@ mod tests {
     fn example() -> Link {
         let knobs = BTreeMap::from([("threshold".to_owned(), "-2".to_owned())]);
         let passes = vec![Pass { name: "xe-gather-coalesce".to_owned(), on: true, knobs }];
-        let setup = Setup { pinned: Some(passes.clone()), passes, note: "two\nlines".to_owned(), ..Setup::default() };
+        let setup =
+            Setup { pinned: Some(passes.clone()), passes, note: "two\nlines".to_owned(), ..Setup::default() };
         Link { text: "; größe 🦀\r\ndefine void @f() {\n  ret void\n}".to_owned(), setup }
     }
 
@@ -157,7 +174,9 @@ mod tests {
     #[test]
     fn a_link_opens_as_fragment_url_or_part_of_a_sentence() {
         let fragment = example().encode();
-        for url in [fragment.clone(), format!("http://localhost/oword/?embed{fragment}"), format!("{fragment}).\n")] {
+        for url in
+            [fragment.clone(), format!("http://localhost/oword/?embed{fragment}"), format!("{fragment}).\n")]
+        {
             assert_eq!(Link::decode(&url), Ok(example()));
         }
     }

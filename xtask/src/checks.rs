@@ -24,6 +24,7 @@ pub fn all(sh: &Shell) -> Result<()> {
 pub fn browser(sh: &Shell, arguments: &[String]) -> Result<()> {
     tools::node_modules(sh)?;
     let tarball = package::pack(sh, &root().join("target"))?;
+    tools::provide_chromium(sh)?;
     step("Browser tests");
     tools::npm(sh)
         .args(["run", "--silent", "--prefix", "www", "browser", "--"])

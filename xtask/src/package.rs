@@ -16,13 +16,18 @@ pub fn pack(sh: &Shell, destination: &Path) -> Result<PathBuf> {
     for name in ["engine.js", "engine_bg.wasm"] {
         sh.copy_file(site::trunk_output().join(name), &package)?;
     }
-    tools::npm(sh).args(["run", "--silent", "--prefix", "www", "package"]).run()?;
+    for name in ["index.d.ts", "node.js", "browser.js"] {
+        sh.copy_file(Path::new("www/npm").join(name), &package)?;
+    }
     sh.copy_file("docs/javascript.md", package.join("README.md"))?;
     sh.copy_file("LICENSE", &package)?;
 
     let mut manifest: serde_json::Value = serde_json::from_str(&sh.read_file("www/npm/manifest.json")?)?;
     manifest["version"] = env!("CARGO_PKG_VERSION").into();
     sh.write_file(package.join("package.json"), serde_json::to_string_pretty(&manifest)?)?;
-    let name = tools::npm(sh).args(["pack", "--silent", "--pack-destination"]).args([destination, &package]).read()?;
+    let name = tools::npm(sh)
+        .args(["pack", "--silent", "--pack-destination"])
+        .args([destination, &package])
+        .read()?;
     Ok(destination.join(name))
 }

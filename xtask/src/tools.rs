@@ -33,7 +33,20 @@ pub fn node_modules(sh: &Shell) -> Result<()> {
     let modified = |path: &str| root().join(path).metadata().and_then(|file| file.modified()).ok();
     if modified("www/node_modules/.package-lock.json") < modified("www/package-lock.json") {
         step("Installing the npm packages");
-        npm(sh).args(["ci", "--prefix", "www", "--no-audit", "--no-fund"]).run().context("oword needs Node.js")?;
+        npm(sh)
+            .args(["ci", "--prefix", "www", "--no-audit", "--no-fund"])
+            .run()
+            .context("oword needs Node.js")?;
+    }
+    Ok(())
+}
+
+/// The browser tests use a Chromium on `PATH`, or else the one that Playwright downloads.
+pub fn provide_chromium(sh: &Shell) -> Result<()> {
+    let runs = |program| sh.cmd(program).arg("--version").quiet().output().is_ok();
+    if !["chromium", "chromium-browser", "google-chrome"].into_iter().any(runs) {
+        step("Installing Chromium for the browser tests");
+        npm(sh).args(["exec", "--prefix", "www", "--", "playwright", "install", "chromium"]).run()?;
     }
     Ok(())
 }
@@ -62,7 +75,8 @@ fn install(sh: &Shell, package: &str, version: &str, program: &str) -> Result<()
     let bin = home.join("bin");
     if !bin.join(program).with_extension(env::consts::EXE_EXTENSION).exists() {
         step(&format!("Installing {package} {version} (once; this takes a few minutes)"));
-        cmd!(sh, "cargo install --locked {package} --version {version} --bin {program} --root {home}").run()?;
+        cmd!(sh, "cargo install --locked {package} --version {version} --bin {program} --root {home}")
+            .run()?;
     }
     put_first_on_path(sh, &bin)
 }

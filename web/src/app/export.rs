@@ -2,13 +2,13 @@
 
 use std::fmt::Write;
 
-use oword::link::{Link, Setup};
+use oword::link::{self, Link, Setup};
 use oword::report::Change;
 use wasm_bindgen::JsValue;
 use yew::platform::spawn_local;
 
 use super::{App, Msg};
-use crate::state::{Action, Errand, State, Tab, pipeline};
+use crate::state::{Action, Errand, State, Tab};
 use crate::{address, browser, glue};
 
 /// The longest link that passes through common chat tools whole.
@@ -127,7 +127,7 @@ fn markdown(state: &State, excerpt: &str, link: &str) -> String {
         }
     };
     section("Note", "text", &format!("{}\n{}", setup.title, setup.note));
-    section("Command", "sh", &format!("oword input.ll --check --passes '{}'", pipeline::spec(&setup.passes)));
+    section("Command", "sh", &format!("oword input.ll --check --passes '{}'", link::spec(&setup.passes)));
     section("Input", "llvm", excerpt);
     let mut diff = String::new();
     for row in state.function().iter().flat_map(|function| &function.diff) {

@@ -231,6 +231,9 @@ impl App {
 
     fn edited(&mut self, edits: &[Edit]) {
         self.state.text_changed();
+        if matches!(edits, [Edit::Splice { insert, .. }] if insert.length() == self.editor.size()) {
+            self.state.text_replaced();
+        }
         self.engines.iter_mut().for_each(|engine| engine.text_changed(Some(edits)));
         self.keeper.iter_mut().for_each(|keeper| keeper.text_changed(&self.editor));
     }

@@ -2,6 +2,7 @@
 
 use js_sys::Uint8Array;
 use oword::link::Setup;
+use oword::report::{self, MAX_TEXT};
 use wasm_bindgen_futures::JsFuture;
 use web_sys::File;
 
@@ -9,8 +10,6 @@ use super::{App, Msg};
 use crate::address::{self, Address, Opened};
 use crate::browser;
 use crate::state::Action;
-
-const LARGEST_FILE: u32 = 64 << 20;
 
 /// If the address leads nowhere, a page that has `started` keeps its text, and one that has not opens at home.
 pub async fn fetch(address: Address, started: bool) -> Msg {
@@ -24,16 +23,15 @@ pub async fn fetch(address: Address, started: bool) -> Msg {
 pub async fn read(file: File) -> Msg {
     match text_of(&file).await {
         Ok(text) => Msg::OpenText(text),
-        Err(why) => Action::Notify(Some(format!("{} did not open: {why}", file.name()))).into(),
+        Err(why) => Action::Notify(Some(format!("{} did not open: {why}.", file.name()))).into(),
     }
 }
 
 async fn text_of(file: &File) -> Result<String, String> {
-    if file.size() > f64::from(LARGEST_FILE) {
-        return Err(format!("it is larger than the limit of {} MB", LARGEST_FILE >> 20));
-    }
-    let bytes = JsFuture::from(file.array_buffer()).await.map_err(browser::message)?;
-    String::from_utf8(Uint8Array::new(&bytes).to_vec()).map_err(|error| error.to_string())
+    // One byte past the limit is enough for a refusal.
+    let start = file.slice_with_i32_and_i32(0, MAX_TEXT as i32 + 1).map_err(browser::message)?;
+    let bytes = JsFuture::from(start.array_buffer()).await.map_err(browser::message)?;
+    report::decode(Uint8Array::new(&bytes).to_vec())
 }
 
 impl App {

@@ -6,6 +6,7 @@
 use std::rc::Rc;
 
 use oword::check::{Comparison, Verdict};
+use oword::link;
 use oword::report::Request;
 use oword_web::{Job, Reply, Task};
 
@@ -36,7 +37,7 @@ impl State {
     pub fn request(&self) -> Request {
         let setup = &self.setup;
         Request {
-            passes: Some(pipeline::spec(&setup.passes)),
+            passes: Some(link::spec(&setup.passes)),
             dump: setup.dump,
             function: self.aim.function.clone(),
             caret: self.aim.caret,
@@ -54,7 +55,7 @@ impl State {
         let request = self.request();
         let pinned = self.setup.pinned.as_ref().map(|pinned| Job {
             task: Task::PinnedReport,
-            request: Request { passes: Some(pipeline::spec(pinned)), ..request.clone() },
+            request: Request { passes: Some(link::spec(pinned)), ..request.clone() },
         });
         [Job { task: Task::Report, request }].into_iter().chain(pinned).collect()
     }
@@ -112,6 +113,12 @@ impl State {
         self.results.places_hold = false;
         self.results.elsewhere.fresh = false;
         self.hovered = Target::Nothing;
+    }
+
+    /// Notes that nothing is left of the old text, so what was set for it no longer applies.
+    pub fn text_replaced(&mut self) {
+        (self.setup.lesson, self.setup.dump, self.setup.stage) = (None, None, None);
+        self.results.functions = Rc::default();
     }
 
     /// Takes in how a job ended. Gives back the errand that can now be run, with its text.

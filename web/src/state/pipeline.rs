@@ -1,6 +1,6 @@
 //! Changes to a list of passes, and how the engine is told of it.
 
-use oword::link::Pass;
+use oword::link::{Pass, spec};
 use oword::report::PassInfo;
 
 /// A row for `info` with every knob at its default.
@@ -26,15 +26,6 @@ pub fn fill_knobs(passes: &mut [Pass], table: &[PassInfo]) {
 pub fn natural_place(passes: &[Pass], name: &str, table: &[PassInfo]) -> usize {
     let rank = |name: &str| table.iter().position(|info| info.name == name);
     passes.iter().position(|pass| rank(&pass.name) > rank(name)).unwrap_or(passes.len())
-}
-
-/// The passes that are on, as `--passes` takes them.
-pub fn spec(passes: &[Pass]) -> String {
-    let step = |pass: &Pass| {
-        let knobs: Vec<_> = pass.knobs.iter().map(|(name, value)| format!("{name}={value}")).collect();
-        if knobs.is_empty() { pass.name.clone() } else { format!("{}<{}>", pass.name, knobs.join(";")) }
-    };
-    passes.iter().filter(|pass| pass.on).map(step).collect::<Vec<_>>().join(",")
 }
 
 /// The engine counts only the passes that are on. This gives its index for a row that is.

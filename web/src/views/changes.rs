@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::identity::Identity;
 use super::listing::{Column, Listings};
 use super::rows::Side;
-use super::{Ui, compare, counted};
+use super::{Ui, compare};
 use crate::state::{Action, Layout, State};
 use crate::widgets::{Menu, item, segments};
 
@@ -61,11 +61,7 @@ fn columns(state: &State, function: &Rc<FunctionReport>) -> Vec<Column> {
     match state.layout() {
         Layout::Unified if removed + added == 0 => vec![column(Side::Unified, format!("{after}: no change"))],
         Layout::Unified => {
-            let heading = format!(
-                "− {before}: {}\u{2003}+ {after}: {}",
-                counted(removed, "line"),
-                counted(added, "line")
-            );
+            let heading = format!("− {before} ({removed} removed)\u{2003}+ {after} ({added} added)");
             vec![column(Side::Unified, heading)]
         }
         Layout::Split => vec![column(Side::Before, before), column(Side::After, after)],

@@ -42,7 +42,7 @@ pub fn headline(ui: &Ui) -> Option<Html> {
     let text = match (verdict, row) {
         (Verdict::Unchanged, _) => return None,
         (Verdict::Agreed { inputs }, _) => {
-            format!("✓ Before and after agreed on {}", counted(*inputs as usize, "input"))
+            format!("✓ Before and after agreed on {}", counted(inputs, "input"))
         }
         (Verdict::Differs(_), Some(row)) => {
             format!("✕ The result differs after {}", state.setup.passes[row].name)
@@ -88,7 +88,7 @@ pub fn findings(ui: &Ui, comparison: &Comparison, sides: &str, linked: bool) -> 
         Verdict::Unchanged => lead(format!("{sides} are the same text, so nothing was run.")),
         Verdict::Agreed { inputs } => html! {
             <>
-                { lead(format!("{sides} agreed on {}.", counted(*inputs as usize, "input"))) }
+                { lead(format!("{sides} agreed on {}.", counted(inputs, "input"))) }
                 <p class="muted">
                     { "Both were run on inputs made to find bugs, and gave the same results, memory and effects. \
                        That is evidence, not a proof: another input could still differ." }
@@ -227,7 +227,7 @@ pub fn group_size(ui: &Ui) -> Html {
         html! { <input class="field" type="number" min="1" placeholder="any" aria-label={label} {value} {oninput} /> }
     };
     html! {
-        if size.is_some() || ui.state.function().is_some_and(|function| function.stages.iter().flat_map(|stage| &stage.pictures).any(|picture| matches!(picture, oword::passes::Picture::Kernel(_)))) {
+        if size.is_some() || ui.state.function().is_some_and(|function| function.is_kernel) {
             <div class="row wrap group-size">
                 <span class="muted">{ "Work-group size" }</span>
                 { field(0) }{ "×" }{ field(1) }{ "×" }{ field(2) }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use oword::link::Pass;
+use oword::link::{self, Pass};
 use oword::passes::Picture;
 use oword::passes::coalesce::GroupPicture;
 use oword::report::FunctionReport;
@@ -79,7 +79,7 @@ pub fn pictures(ui: &Ui) -> Option<Html> {
         let stage = stages.min_by_key(|(_, stage)| (Some(stage.pass.as_str()) != pictured, !stage.changed));
         html! {
             <section aria-label={it.heading.clone()}>
-                <p class="strip" title={pipeline::spec(it.passes)}>
+                <p class="strip" title={link::spec(it.passes)}>
                     <strong>{ &it.heading }</strong><br />{ totals(it.function) }
                 </p>
                 {match stage {
@@ -105,7 +105,7 @@ fn totals(function: &FunctionReport) -> String {
     }
     format!(
         "{} · {} bytes moved for {} needed",
-        super::counted(sum(GroupPicture::operations) as usize, "memory operation"),
+        super::counted(sum(GroupPicture::operations), "memory operation"),
         sum(GroupPicture::bytes_moved),
         sum(|group| group.bytes.used)
     )

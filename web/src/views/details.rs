@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use oword::check::Culprit;
 use oword::ir::Inst;
 use oword::passes::Picture;
 use oword::report::FunctionReport;
@@ -122,7 +123,9 @@ fn picture(ui: &Ui) -> Html {
 pub fn stage_pictures(ui: &Ui, function: &Rc<FunctionReport>, stage: usize, linked: bool) -> Html {
     let report = Identity(function.clone());
     if linked {
-        return html! { <StagePictures {report} {stage} lit={ui.lit.clone()} pointing={ui.pointing.clone()} /> };
+        let row = ui.state.pictured_row();
+        let culprit = ui.state.culprit(row).cloned();
+        return html! { <StagePictures {report} {stage} {culprit} lit={ui.lit.clone()} pointing={ui.pointing.clone()} /> };
     }
     let through = |callback: &Callback<Vec<Inst>>| {
         let twin = function.clone();
@@ -139,16 +142,18 @@ pub fn stage_pictures(ui: &Ui, function: &Rc<FunctionReport>, stage: usize, link
 struct StagePicturesProps {
     report: Identity<FunctionReport>,
     stage: usize,
+    #[prop_or_default]
+    culprit: Option<Culprit>,
     lit: Rc<[Inst]>,
     pointing: Pointing,
 }
 
 /// Copies a stage's pictures out of the report once, and not on each move of the mouse.
 #[component]
-fn StagePictures(StagePicturesProps { report, stage, lit, pointing }: &StagePicturesProps) -> Html {
+fn StagePictures(StagePicturesProps { report, stage, culprit, lit, pointing }: &StagePicturesProps) -> Html {
     let pictures = use_memo((report.clone(), *stage), |(report, stage)| {
         Rc::<[Picture]>::from(report.stages[*stage].pictures.as_slice())
     });
     let Pointing { on_hover, on_select } = pointing.clone();
-    html! { <Pictures pictures={Rc::clone(&*pictures)} lit={lit.clone()} {on_hover} {on_select} /> }
+    html! { <div class="padded"><Pictures culprit={culprit.clone()} pictures={Rc::clone(&*pictures)} lit={lit.clone()} {on_hover} {on_select} /></div> }
 }

@@ -21,6 +21,7 @@ mod top;
 use std::rc::Rc;
 
 use oword::ir::Inst;
+use oword::wording::counted;
 use oword_web::Job;
 use strum::IntoEnumIterator;
 use web_sys::Element;
@@ -148,9 +149,4 @@ fn dialog(ui: &Ui) -> Html {
         Some(DialogKind::PassHelp(pass)) => (pass.as_str(), pipeline::help(ui, pass)),
     };
     html! { <Dialog title={title.to_owned()} on_close={ui.on(Action::ShowDialog(None))}>{ contents }</Dialog> }
-}
-
-/// “1 error”, “2 errors”.
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

@@ -133,6 +133,7 @@ mod tests {
             place: Default::default(),
             params: Vec::new(),
             has_debug_info: false,
+            is_kernel: false,
             stages: Vec::new(),
             diff: signs.chars().map(row).collect(),
             origins: Vec::new(),

@@ -4,7 +4,7 @@ use crate::Failure;
 use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
 use itertools::Itertools;
 use oword::diagnostic::Diagnostic;
-use oword::link::{Link, Pass, Setup};
+use oword::link::{self, Link};
 use oword::passes::Pipeline;
 use oword::report::{MAX_TEXT, Place, Request, Session};
 use std::io::{IsTerminal, Read};
@@ -26,15 +26,17 @@ impl Input {
         let path = path.filter(|path| path.as_os_str() != "-");
         let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
         let fail = |cause: String| Failure::Input(format!("{name}:1:1: error: {cause}"));
-        let bytes = read_bytes(path).map_err(|error| Failure::Input(format!("error: cannot read {name}: {error}")))?;
+        let bytes = read_bytes(path)
+            .map_err(|error| Failure::Input(format!("error: cannot read {name}: {error}")))?;
         let text = oword::report::decode(bytes).map_err(fail)?;
         Ok(Input { name, session: Session::new(text), request })
     }
 
     /// What is given on the command line overrides the link.
     pub fn from_link(url: &str, request: Request) -> Result<Input, Failure> {
-        let Link { text, setup } = Link::decode(url).map_err(|error| Failure::Input(format!("error: {error}")))?;
-        let passes = request.passes.or_else(|| Some(spec(&setup)));
+        let Link { text, setup } =
+            Link::decode(url).map_err(|error| Failure::Input(format!("error: {error}")))?;
+        let passes = request.passes.or_else(|| Some(link::spec(&setup.passes)));
         let request = Request { passes, dump: setup.dump, group_size: setup.group_size, ..request };
         Ok(Input { name: "<link>".into(), session: Session::new(text), request })
     }
@@ -43,7 +45,10 @@ impl Input {
     pub fn validate(&mut self) -> Result<(), Failure> {
         let diagnostics = self.session.diagnostics(&self.request).map_err(Failure::Usage)?;
         let (errors, notes): (Vec<_>, Vec<_>) = diagnostics.into_iter().partition(Diagnostic::is_error);
-        let shown = notes.iter().take(MOST_DIAGNOSTICS).map(|note| format!("{}: note: {}", self.at(note.place), note.message));
+        let shown = notes
+            .iter()
+            .take(MOST_DIAGNOSTICS)
+            .map(|note| format!("{}: note: {}", self.at(note.place), note.message));
         shown.chain(and_more(notes.len(), "notes")).for_each(|line| eprintln!("{line}"));
         let shown = errors.iter().take(MOST_DIAGNOSTICS).map(|error| self.render(error));
         let message = shown.chain(and_more(errors.len(), "errors")).join("\n");
@@ -58,11 +63,17 @@ impl Input {
     pub fn render(&self, error: &Diagnostic<Place>) -> String {
         let text = self.session.text();
         let bytes = |place: Place| {
-            let [from, to] = [place.from, place.to].map(|units| str_indices::utf16::to_byte_idx(text, units as usize));
+            let [from, to] =
+                [place.from, place.to].map(|units| str_indices::utf16::to_byte_idx(text, units as usize));
             from..to
         };
-        let related = error.related.iter().map(|(place, words)| AnnotationKind::Context.span(bytes(*place)).label(words));
-        let snippet = Snippet::source(text).annotation(AnnotationKind::Primary.span(bytes(error.place))).annotations(related);
+        let related = error
+            .related
+            .iter()
+            .map(|(place, words)| AnnotationKind::Context.span(bytes(*place)).label(words));
+        let snippet = Snippet::source(text)
+            .annotation(AnnotationKind::Primary.span(bytes(error.place)))
+            .annotations(related);
         let renderer = if std::io::stderr().is_terminal() { Renderer::styled() } else { Renderer::plain() };
         let excerpt = renderer.render(&[Group::with_level(Level::ERROR).element(snippet)]);
         format!("{}: error: {}\n{excerpt}", self.at(error.place), error.message)
@@ -84,9 +95,4 @@ fn read_bytes(path: Option<&Path>) -> std::io::Result<Vec<u8>> {
 
 fn and_more(count: usize, what: &str) -> Option<String> {
     (count > MOST_DIAGNOSTICS).then(|| format!("and {} more {what}", count - MOST_DIAGNOSTICS))
-}
-
-fn spec(setup: &Setup) -> String {
-    let step = |pass: &Pass| format!("{}<{}>", pass.name, pass.knobs.iter().map(|(knob, value)| format!("{knob}={value}")).join(";"));
-    setup.passes.iter().filter(|pass| pass.on).map(step).join(",")
 }

@@ -1,0 +1,134 @@
+// Notes, embedding and export.
+import { execFileSync } from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import {
+  choose,
+  copied,
+  copyLink,
+  decode,
+  editor,
+  expect,
+  exported,
+  link,
+  open,
+  PARTICLE,
+  paste,
+  plain,
+  read,
+  saved,
+  showTab,
+  test,
+} from "./support.ts";
+
+const MARKUP = "<img src=x onerror=alert(1)><script>alert(2)</script>";
+
+test("a title and a note travel with the link, as text", async ({ page, browser }) => {
+  await open(page);
+  await choose(page, "Export", "Share or embed");
+  await page.getByLabel("Title").fill(MARKUP);
+  await page.getByLabel("Note, shown").fill(`[a](https://example.org)\n${MARKUP}`);
+  const fresh = await browser.newPage();
+  await fresh.goto(await page.getByRole("textbox", { name: "Link", exact: true }).inputValue());
+  await expect(fresh.getByTestId("note").getByRole("heading")).toHaveText(MARKUP);
+  await expect(fresh.getByTestId("note")).toContainText("[a](https://example.org)");
+  await expect(fresh.getByTestId("note").locator("img, script, a")).toHaveCount(0);
+  await fresh.close();
+});
+
+test("markup in names and comments stays text, in the page and in exports", async ({ page }) => {
+  const text = PARTICLE.replace("@energy", `@"${MARKUP}"`).replace(/%(p|x)\b(?!\.)/g, `%"$1${MARKUP}"`);
+  await open(page, link(`${text}; \`\`\`\n`, undefined, { note: `\`\`\`\n${MARKUP}` }));
+  await expect(page.getByTestId("picture")).toContainText("<img");
+  const svg = (await exported(page, "Picture as SVG")).toString();
+  expect(svg).toContain("&lt;img");
+  expect(svg).not.toMatch(/<img|<script/);
+  const markdown = (await exported(page, "Markdown")).toString();
+  expect(markdown.replace(/^(`{3,})\w+\n[\s\S]*?\n\1$/gm, "")).not.toContain("<");
+  for (const tab of ["Control flow", "Remarks", "Check", "Run"]) {
+    await showTab(page, tab);
+    await expect(page.getByRole("tabpanel")).not.toContainText(/(Checking|Running|graph)…/);
+    await expect(page.locator("body img[src=x], body script")).toHaveCount(0);
+  }
+});
+
+test("the snippet embeds a live page that leaves drafts alone", async ({ page, context, baseURL }) => {
+  await open(page);
+  await choose(page, "Export", "Share or embed");
+  const snippet = await copied(page, () => page.getByRole("button", { name: "Copy the snippet" }).click());
+  await page.keyboard.press("Escape");
+  await paste(page, plain("mine"));
+  await saved(page);
+
+  const course = await context.newPage();
+  await course.route("**/course.html", (route) => route.fulfill({ contentType: "text/html", body: snippet }));
+  await course.goto(`${baseURL}course.html`);
+  const frame = course.frameLocator("iframe");
+  await expect(frame.getByTestId("diff")).toContainText("%block0");
+  await expect(frame.getByRole("button", { name: "Drafts" })).toHaveCount(0);
+  await frame.getByTestId("input").locator(".cm-content").fill(plain("embedded"));
+  await expect(frame.getByTestId("diff")).toContainText("@embedded");
+
+  const opened = context.waitForEvent("page");
+  await frame.getByRole("button", { name: "Open in the playground" }).click();
+  const playground = await opened;
+  await expect(editor(playground)).toContainText("@embedded");
+  await playground.getByRole("button", { name: "Drafts" }).click();
+  await expect(playground.locator(":popover-open .item")).toHaveCount(1);
+  await playground.locator(":popover-open .item").click();
+  await expect(editor(playground)).toContainText("@mine");
+});
+
+test("pictures export as SVG that stands alone, and as PNG", async ({ page, context }) => {
+  await open(page, link(PARTICLE));
+  for (const [tab, words] of [
+    ["Block loads", "OWORD"],
+    ["Control flow", "ret"],
+  ]) {
+    await showTab(page, tab);
+    await expect(page.getByRole("tabpanel").locator("svg").first()).toBeVisible();
+    const svg = (await exported(page, "Picture as SVG")).toString();
+    expect(svg).not.toMatch(/var\(|href="[^#]/);
+    const viewer = await context.newPage();
+    await viewer.goto(`data:image/svg+xml,${encodeURIComponent(svg)}`);
+    expect(await viewer.evaluate(() => document.documentElement.textContent)).toContain(words);
+    await expect(viewer.locator("parsererror")).toHaveCount(0);
+    await viewer.close();
+
+    const png = await exported(page, "Picture as PNG");
+    expect(png.subarray(1, 4).toString()).toBe("PNG");
+    expect(png.readUInt32BE(16)).toBe(2 * Number(svg.match(/^<svg[^>]* width="(\d+)"/)[1]));
+  }
+});
+
+test("the patch turns the input into the output", async ({ page }, info) => {
+  const text = plain("before") + PARTICLE;
+  await open(page, link(text));
+  const output = await copied(page, () => choose(page, "Export", "Copy the output"));
+  expect(output).toContain("load <16 x float>");
+  expect((await exported(page, "Download the output")).toString()).toBe(output);
+  writeFileSync(info.outputPath("input.ll"), text);
+  execFileSync("patch", [info.outputPath("input.ll")], { input: await exported(page, "as a patch") });
+  expect(readFileSync(info.outputPath("input.ll"), "utf8")).toBe(output);
+});
+
+test("the Markdown report has the input, the changes, the check and a link", async ({ page }) => {
+  await open(page, link(PARTICLE));
+  await expect(page.getByTestId("verdict")).toContainText("agreed");
+  const report = (await exported(page, "Markdown")).toString();
+  expect(report).toMatch(
+    /--passes 'xe-gather-coalesce<.*```llvm.*@energy.*```diff.*\n\+ +%block0.*agreed on/s,
+  );
+  expect(decode(report.match(/\((http\S+)\)/)[1]).text).toContain("@energy");
+});
+
+test("a long link is flagged, with a shorter one for the function on view", async ({ page }) => {
+  const others = read("tests/corpus/compilers/c.O2.ll");
+  await open(page, link(others + PARTICLE, undefined, { function: "energy" }));
+  const whole = await copyLink(page);
+  await expect(page.getByRole("alert")).toContainText(`${whole.length} characters`);
+  const short = await copied(page, () => page.getByRole("button", { name: "only this function" }).click());
+  expect(short.length).toBeLessThan(2000);
+  expect(decode(short).text.match(/^define/gm)).toHaveLength(1);
+  await page.goto(short);
+  await expect(page.getByTestId("diff")).toContainText("%block0");
+});
