@@ -12,6 +12,7 @@ use super::{Direction, Fit};
 use crate::analysis::alias::Object;
 use crate::ir::{Inst, Op, Value};
 use crate::passes::Remark;
+use crate::wording::counted;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -55,7 +56,7 @@ fn summary(job: &Job, plans: &[Plan], remarks: &[Remark]) -> String {
     let after: usize = accepted.map(|plan| plan.blocks().len()).sum();
     let noun = noun(job);
     if before > 0 {
-        format!("{} → {after}", count(before as i64, noun))
+        format!("{} → {after}", counted(before, noun))
     } else if remarks.is_empty() {
         format!("no {noun} here")
     } else if plans.iter().any(|plan| plan.layout.is_ok()) {
@@ -126,8 +127,8 @@ fn weighing(job: &Job, plan: &Plan, layout: &Layout, used: &Bytes) -> String {
     };
     let sum = format!(
         "{} - {}{alone} saves {}; the threshold asks for {}",
-        count(layout.members, noun(job)),
-        count(blocks, "block"),
+        counted(layout.members, noun(job)),
+        counted(blocks, "block"),
         layout.saving(),
         plan.threshold
     );
@@ -138,7 +139,7 @@ fn weighing(job: &Job, plan: &Plan, layout: &Layout, used: &Bytes) -> String {
         (blocks - layout.blocks.len() as i64, "dropped"),
     ];
     let changes = changes.iter().filter(|(number, _)| *number > 0).map(|(number, verb)| {
-        format!("{} {} {verb}", count(*number, "block"), if *number == 1 { "is" } else { "are" })
+        format!("{} {} {verb}", counted(*number, "block"), if *number == 1 { "is" } else { "are" })
     });
     let fitting = match (changes.into_iter().join(" and "), &plan.proven) {
         (changes, Some(proven)) if !changes.is_empty() && plan.is_accepted() => {
@@ -167,7 +168,7 @@ fn declined_text(job: &Job, plan: &Plan, declined: Declined) -> String {
         Declined::TooManyBlocks { span, blocks } => {
             format!(
                 "a span of {span} bytes would take {blocks} blocks for {}",
-                count(plan.replaced().count() as i64, noun)
+                counted(plan.replaced().count(), noun)
             )
         }
         Declined::NoBoundary => format!(
@@ -270,10 +271,6 @@ fn internal_memory(job: &Job, pointer: Value) -> &'static str {
 
 fn noun(job: &Job) -> &'static str {
     if job.settings.direction == Direction::Load { "load" } else { "store" }
-}
-
-pub fn count(number: i64, noun: &str) -> String {
-    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
 fn show(bytes: &Bytes) -> String {

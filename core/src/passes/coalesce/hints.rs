@@ -1,7 +1,6 @@
 //! What would get further: another pass, another knob, or a missing definition.
 
 use super::access::Access;
-use super::explain::count;
 use super::group;
 use super::job::{Job, Packing, Reach, Settings};
 use super::plan::{Plan, plan};
@@ -9,6 +8,7 @@ use crate::analysis::address::Root;
 use crate::ir::{Inst, Op, Type, Value};
 use crate::passes::toolbox::promote::Slot;
 use crate::passes::{Offer, Remark};
+use crate::wording::counted;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
@@ -80,7 +80,7 @@ impl<'a> Hints<'a> {
             remark.text += &format!(" {}", self.missed_text(&self.missed[index]));
             remark.offering_knob("reach", "extended")
         } else if let Some(saving) = tight_saving {
-            remark.text += &format!(" `packing=tight` would save {}.", count(saving, "operation"));
+            remark.text += &format!(" `packing=tight` would save {}.", counted(saving, "operation"));
             remark.offering_knob("packing", "tight")
         } else {
             remark
@@ -103,9 +103,9 @@ impl<'a> Hints<'a> {
     fn missed_text(&self, plan: &Plan) -> String {
         format!(
             "`reach=extended` would turn {} of `{}`, this one among them, into {}.",
-            count(plan.replaced().count() as i64, "load"),
+            counted(plan.replaced().count(), "load"),
             plan.group.base.describe(self.job.f),
-            count(plan.blocks().len() as i64, "block")
+            counted(plan.blocks().len(), "block")
         )
     }
 

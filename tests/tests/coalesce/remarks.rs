@@ -1,0 +1,117 @@
+//! Every access is told why it went or stayed.
+
+use crate::{STORES, function, groups, stage};
+use oword::passes::{Offer, Remark};
+use oword_tests::{fixture, read, transform};
+
+const LOADS: &str = "xe-gather-coalesce";
+
+#[track_caller]
+fn remark_with(text: &str, passes: &str, words: &str) -> Remark {
+    let remarks = stage(text, passes, "f").remarks;
+    let found = remarks.iter().find(|remark| remark.text.contains(words));
+    found.unwrap_or_else(|| panic!("no remark says {words:?}: {remarks:#?}")).clone()
+}
+
+fn knob(knob: &str, value: &str) -> Option<Offer> {
+    Some(Offer::SetKnob { knob: knob.into(), value: value.into() })
+}
+
+#[test]
+fn the_threshold_shows_its_sum() {
+    let text = function("ptr %p", "load i32 %p+0; load i32 %p+4; load i32 %p+124");
+    remark_with(
+        &text,
+        "xe-gather-coalesce<threshold=2>",
+        "3 loads - 2 blocks saves 1; the threshold asks for 2",
+    );
+}
+
+#[test]
+fn a_barrier_is_named_with_its_line() {
+    let text = function("ptr %p, ptr %q", "load i32 %p+0; store i32 0, ptr %q; load i32 %p+12");
+    assert_eq!(remark_with(&text, LOADS, "The store on line 4 ends this group").related.len(), 1);
+    let text = function("ptr %p, ptr %q", "store i32 1 %p+0; load i32 %q+0; store i32 1 %p+4");
+    remark_with(&text, STORES, "The load on line 5 ends this group: it may read or write the same memory");
+}
+
+#[test]
+fn a_global_is_left_alone_and_the_wider_reach_is_offered() {
+    let text = function("", "load i32 @g+0; load i32 @g+12") + "@g = global [4 x i32] zeroinitializer";
+    let remark = remark_with(&text, LOADS, "Reads a global, which this pass leaves alone");
+    assert_eq!(remark.offer, knob("reach", "extended"));
+}
+
+#[test]
+fn index_arithmetic_offers_the_wider_reach() {
+    let text = read(fixture("cases/xe-gather-coalesce/index-add-not-matched.ll")).replace("@window", "@f");
+    let remark = remark_with(&text, LOADS, "`reach=extended` would turn 4 loads of `%a + 4 * %i0`");
+    assert_eq!(remark.offer, knob("reach", "extended"));
+}
+
+#[test]
+fn a_sparse_group_offers_tight_packing() {
+    let text = function("ptr %p", "load i32 %p+0; load i32 %p+4; load i32 %p+4000");
+    assert_eq!(remark_with(&text, LOADS, "would save 1 operation").offer, knob("packing", "tight"));
+}
+
+#[test]
+fn stack_slots_offer_mem2reg() {
+    let body = "%slot = alloca ptr; store ptr %p, ptr %slot
+        %first = load ptr, ptr %slot; load i32 %first+0; %second = load ptr, ptr %slot; load i32 %second+12";
+    let text = function("ptr %p", body);
+    let remark = remark_with(&text, LOADS, "reloaded from the stack slot `%slot`");
+    assert_eq!(remark.offer, Some(Offer::SwitchOn { pass: "mem2reg".into() }));
+    assert_eq!(stage(&text, LOADS, "f").summary, "values are in stack slots");
+    assert!(transform(&text, "mem2reg,xe-gather-coalesce").contains("load <4 x i32>"));
+}
+
+#[test]
+fn an_undefined_struct_hides_its_offsets() {
+    let body = "%y = getelementptr %Missing, ptr %p, i64 0, i32 3; load i32 %p+0; load i32 %y+0";
+    remark_with(
+        &function("ptr %p", body),
+        LOADS,
+        "`%Missing` is not defined here, so the offsets cannot be known",
+    );
+}
+
+#[test]
+fn aligned_packing_says_what_would_allow_it() {
+    let text = function("ptr align 4 %p", "load i32 %p+0; load i32 %p+12");
+    remark_with(
+        &text,
+        "xe-gather-coalesce<packing=aligned>",
+        "only `align 4` is proven, so no OWORD boundary is known. `align 16` on `%p`",
+    );
+}
+
+#[test]
+fn every_load_and_gather_of_every_case_has_a_remark() {
+    for record in oword_tests::records(LOADS) {
+        let (text, name) = (
+            read(fixture(&format!("cases/{LOADS}/{}", record["file"].as_str().unwrap()))),
+            record["function"].as_str().unwrap(),
+        );
+        let (f, remarks) =
+            (oword_tests::module(&text).body(name).unwrap(), stage(&text, LOADS, name).remarks);
+        let is_gather = |inst| f.direct_call(inst).is_some_and(|(callee, _)| callee.contains("gather"));
+        for inst in f.all_insts().filter(|&inst| f[inst].op.opcode() == "load" || is_gather(inst)) {
+            assert!(remarks.iter().any(|remark| remark.inst == Some(inst)), "{} in @{name}", f.name_of(inst));
+        }
+    }
+}
+
+#[test]
+fn the_picture_tells_used_gap_and_over_read_bytes_apart() {
+    let body = [0, 4, 8, 32, 36, 72, 92].map(|offset| format!("load float %p+{offset}")).join(";");
+    let stage = stage(&function("ptr dereferenceable(128) %p", &body), LOADS, "f");
+    let group = groups(&stage)[0];
+    assert_eq!(stage.summary, "7 loads → 2");
+    assert_eq!(
+        (group.bytes.used, group.bytes.gap, group.bytes.over_read, group.bytes.unproven),
+        (28, 68, 32, 0)
+    );
+    assert_eq!((group.operations_at(5), group.operations_at(6)), (2, 7));
+    assert_eq!(group.blocks[1].name, "%block1");
+}
