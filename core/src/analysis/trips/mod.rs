@@ -31,8 +31,6 @@ pub struct ExitTest {
     pub block: Block,
     pub condition: Value,
     pub leaves_if: bool,
-    pub inside: Block,
-    pub outside: Block,
 }
 
 /// Why a test gives no count.
@@ -89,8 +87,7 @@ fn exit_tests(
     loops.own_blocks(id).filter(always_runs).filter_map(move |block| {
         let Op::CondBr { condition, if_true, if_false } = f[f.terminator(block)].op else { return None };
         let leaves_if = !loops.contains(id, if_true);
-        let (inside, outside) = if leaves_if { (if_false, if_true) } else { (if_true, if_false) };
-        (!loops.contains(id, outside)).then_some(ExitTest { block, condition, leaves_if, inside, outside })
+        (leaves_if || !loops.contains(id, if_false)).then_some(ExitTest { block, condition, leaves_if })
     })
 }
 

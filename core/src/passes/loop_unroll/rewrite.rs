@@ -84,14 +84,11 @@ fn peel<'a>(f: &mut Function, round: &'a Round, plan: &'a Plan, preheader: Block
             });
         }
     }
-    for (trip, next) in trips.iter().tuple_windows() {
-        branch_always(
-            f,
-            trip.block(test.block),
-            if test.inside == header { next } else { trip }.block(test.inside),
-        );
+    for (trip, number) in trips.iter().zip(1..) {
+        let (block, leaves) = (trip.block(test.block), number == plan.trips);
+        let side = if leaves == test.leaves_if { 0 } else { 1 };
+        branch_always(f, block, f.successors(block)[side]);
     }
-    branch_always(f, test.block, test.outside);
     Unrolled { plan, blocks, trips, escaping }
 }
 

@@ -149,7 +149,10 @@ impl Scalar {
             Scalar::Cast { op, operand, .. } => format!("{op}({})", operand.spell(f, depth + 1)),
             Scalar::Binary { op, operands, .. } => {
                 let [lhs, rhs] = operands.each_ref().map(|operand| operand.spell(f, depth + 1));
-                let text = format!("{lhs} {} {rhs}", symbol(*op));
+                let text = match (symbol(*op), rhs.strip_prefix('-')) {
+                    ("+", Some(magnitude)) => format!("{lhs} - {magnitude}"),
+                    (symbol, _) => format!("{lhs} {symbol} {rhs}"),
+                };
                 if depth == 0 { text } else { format!("({text})") }
             }
         }

@@ -16,15 +16,16 @@ use crate::passes::{Context, Defect, Remark};
 use cranelift_entity::SecondaryMap;
 use itertools::Itertools;
 
-/// The name, which the picture shows too, and the effect of a defect that gives wrong results.
-type Miscompile = (&'static str, &'static str);
-
-const SWAPPED_OPERANDS: Miscompile =
-    ("swapped-operands", "always puts the counter first, though here the constant is the left operand");
-const WRONG_SHUFFLE_SOURCE: Miscompile =
-    ("wrong-shuffle-source", "takes this lane for the counter, though the mask picks another");
-const COUNTER_AS_INDEX: Miscompile =
-    ("counter-as-index", "takes the counter for the value inserted, though it is the index");
+const SWAPPED_OPERANDS: Defect = Defect::imitated(
+    "swapped-operands",
+    "always puts the counter first, though here the constant is the left operand",
+);
+const WRONG_SHUFFLE_SOURCE: Defect = Defect::imitated(
+    "wrong-shuffle-source",
+    "takes this lane for the counter, though the mask picks another",
+);
+const COUNTER_AS_INDEX: Defect =
+    Defect::imitated("counter-as-index", "takes the counter for the value inserted, though it is the index");
 const LANE_OUT_OF_RANGE: Defect =
     Defect::fatal("lane-out-of-range", "reads past the end of the constant vector, and may crash");
 const DROPS_FLAGS: Defect = Defect::imitated("drops-flags", "loses the flags of the step, which is harmless");
@@ -117,9 +118,9 @@ impl Pattern {
             return None;
         };
         let mut defect = None;
-        let mut avoids = |(name, effect): Miscompile| {
-            let is_avoided = cx.avoids(&Defect::imitated(name, effect), extract);
-            defect = defect.or((!is_avoided).then_some(name));
+        let mut avoids = |hazard: &Defect| {
+            let is_avoided = cx.avoids(hazard, extract);
+            defect = defect.or((!is_avoided).then_some(hazard.name));
             is_avoided
         };
 
@@ -129,7 +130,7 @@ impl Pattern {
         match held {
             Some(Scalar::Value(value)) if value == counter.into() => {}
             Some(Scalar::Extract(end)) if end.vector == insert.into() => {
-                if !is_counter_inserted && avoids(COUNTER_AS_INDEX) {
+                if !is_counter_inserted && avoids(&COUNTER_AS_INDEX) {
                     return None;
                 }
             }
@@ -137,13 +138,13 @@ impl Pattern {
                 let text = "This lane is poison, yet it is taken for the counter. That is harmless: branching on it was undefined.";
                 Remark::warning(extract, text).with_code("insert-lane-unchecked").related_to([insert])
             }),
-            _ if avoids(WRONG_SHUFFLE_SOURCE) => return None,
+            _ if avoids(&WRONG_SHUFFLE_SOURCE) => return None,
             _ => {}
         }
 
         let mut operands =
             Box::new([Scalar::Value(counter.into()), Scalar::Constant(constant.lane(lane.index)?)]);
-        if is_constant_first && !op.is_commutative() && avoids(SWAPPED_OPERANDS) {
+        if is_constant_first && !op.is_commutative() && avoids(&SWAPPED_OPERANDS) {
             operands.reverse();
         }
         let keeps_flags = !f[step].flags.is_empty() && cx.avoids(&DROPS_FLAGS, extract);

@@ -18,22 +18,12 @@ impl Declarations {
         for inst in f.all_insts().filter(|&inst| !f.debug_records(inst).is_empty()).collect_vec() {
             let mut kept = Vec::new();
             for record in f.debug_records(inst) {
-                match &record.0[..] {
-                    // An expression that is not empty computes on the address.
-                    [
-                        DebugPart::Text(head),
-                        slot @ DebugPart::Value(Value::Inst(alloca)),
-                        DebugPart::Text(tail),
-                    ] if allocas.contains(alloca)
-                        && head.contains("declare(")
-                        && tail.contains("!DIExpression()") =>
-                    {
-                        uses_calls |= head.contains("@llvm.dbg.declare(");
-                        let head = DebugPart::Text(head.replace("declare(", "value(").into());
-                        let parts = vec![head, slot.clone(), DebugPart::Text(tail.clone())];
-                        found.entry(*alloca).or_default().push(DebugRecord(parts));
+                match declared_slot(record).filter(|alloca| allocas.contains(alloca)) {
+                    Some(alloca) => {
+                        uses_calls |= mentions(record, "@llvm.dbg.declare(");
+                        found.entry(alloca).or_default().push(respelled(record));
                     }
-                    _ => kept.push(record.clone()),
+                    None => kept.push(record.clone()),
                 }
             }
             f.set_debug_records(inst, kept);
@@ -67,4 +57,23 @@ impl Declarations {
     fn records(&self, alloca: Inst, value: Value) -> impl Iterator<Item = DebugRecord> {
         self.0.get(&alloca).into_iter().flatten().cloned().update(move |record| record.map_values(|_| value))
     }
+}
+
+/// Where `record` declares a variable to be. With an expression, it would be somewhere near there.
+fn declared_slot(record: &DebugRecord) -> Option<Inst> {
+    let address =
+        record.0.iter().find_map(|part| if let DebugPart::Value(value) = part { Some(value) } else { None });
+    address?.as_inst().filter(|_| mentions(record, "declare(") && mentions(record, "!DIExpression()"))
+}
+
+fn mentions(record: &DebugRecord, words: &str) -> bool {
+    record.0.iter().any(|part| matches!(part, DebugPart::Text(text) if text.contains(words)))
+}
+
+fn respelled(declaration: &DebugRecord) -> DebugRecord {
+    let respell = |part: &DebugPart| match part {
+        DebugPart::Text(text) => DebugPart::Text(text.replace("declare(", "value(").into()),
+        DebugPart::Value(_) => part.clone(),
+    };
+    DebugRecord(declaration.0.iter().map(respell).collect())
 }
