@@ -1,5 +1,6 @@
 //! `instsimplify`: folds constants and identities, and deletes what that leaves unused.
 
+use super::toolbox::dead::delete_unused;
 use super::toolbox::simplify::{Change, simplify};
 use super::{Context, Remark};
 use crate::ir::Function;
@@ -8,7 +9,9 @@ use itertools::Itertools;
 
 pub fn run(f: &mut Function, cx: &Context) {
     let all = f.all_insts().collect_vec();
-    let changes = simplify(cx.module, f, all);
+    let mut changes = simplify(cx.module, f, all);
+    let released = changes.iter().flat_map(|change| change.released(f)).collect_vec();
+    changes.extend(delete_unused(cx.module, f, released).into_iter().map(Change::Deleted));
     for change in &changes {
         cx.remark(|| match *change {
             Change::Replaced { inst, by, because } => {

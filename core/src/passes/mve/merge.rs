@@ -146,15 +146,17 @@ fn lanes_as(index: &Constant, ty: Type) -> Result<Vec<Constant>, Unmerged> {
     if index.ty.scalar() != ty.scalar() {
         return Err(Unmerged::Types(index.ty.scalar(), ty.scalar()));
     }
-    let is_short = ty.lanes().is_some_and(|lanes| lanes <= super::REGISTER_BITS);
-    is_short.then(|| index.broadcast(ty).lanes()).flatten().ok_or(Unmerged::NotConstant)
+    let count = ty.lanes().filter(|&count| count <= super::REGISTER_BITS);
+    count
+        .and_then(|count| (0..count).map(|at| index.lane_or_scalar(at)).collect())
+        .ok_or(Unmerged::NotConstant)
 }
 
 /// What `getelementptr` adds up: signed indices, in 32 bits. An undefined lane has no offset.
 fn true_offsets(terms: &[Term], ty: Type) -> Vec<Option<Int>> {
     let offset = |at: u32| {
         terms.iter().try_fold(Int::zero(32), |sum, (index, size)| {
-            let index = index.lane(at).unwrap_or_else(|| index.clone());
+            let index = index.lane_or_scalar(at)?;
             Some(sum.add(&index.as_int()?.sext_or_trunc(32).mul(&Int::unsigned(32, *size))))
         })
     };

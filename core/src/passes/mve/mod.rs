@@ -16,6 +16,7 @@ mod plan;
 mod push;
 mod refusal;
 mod rewrite;
+mod sweeper;
 
 pub use address::scalar_root;
 pub use picture::{AccessPicture, Form, Lane, Moved, Refused, Round};
@@ -27,9 +28,10 @@ use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
 use crate::analysis::loops::Loops;
 use crate::analysis::masked::MaskedAccess;
-use crate::ir::{Block, Function, Inst, Module};
+use crate::ir::{Function, Inst, Module};
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
+use sweeper::Sweeper;
 
 /// The width of an MVE register.
 const REGISTER_BITS: u32 = 128;
@@ -108,16 +110,12 @@ fn target_problem(module: &Module, f: &Function, accesses: &[MaskedAccess]) -> O
     Some(format!("{problem}, and MVE needs a 32-bit Arm target. {ADVICE}"))
 }
 
-fn simplify_block(module: &Module, f: &mut Function, block: Block) {
-    let insts = f.insts(block).collect_vec();
-    simplify(module, f, insts);
-}
-
 /// Returns the accesses in text order, and the addresses that merged ones have replaced.
 fn prepare(f: &mut Function, cx: &Context, flow: &Flow) -> (Vec<Prepared>, Vec<Inst>) {
     let (mut prepared, mut superseded) = (Vec::new(), Vec::new());
     for block in f.blocks().collect_vec() {
-        simplify_block(cx.module, f, block);
+        let insts = f.insts(block).collect_vec();
+        simplify(cx.module, f, insts);
         for access in f.insts(block).filter_map(|inst| access_at(cx.module, f, inst)).collect_vec() {
             superseded.extend(merge::merge_geps(f, cx, access.inst));
             let moved = push::push_out(f, cx, flow, access.inst);
@@ -129,7 +127,7 @@ fn prepare(f: &mut Function, cx: &Context, flow: &Flow) -> (Vec<Prepared>, Vec<I
 
 /// Returns the accesses that became intrinsics.
 fn lower(f: &mut Function, cx: &Context, flow: &Flow, prepared: Vec<Prepared>) -> FxHashSet<Inst> {
-    let (mut lowered, mut simplified) = (FxHashSet::default(), FxHashSet::default());
+    let (mut lowered, mut sweeper) = (FxHashSet::default(), Sweeper::default());
     for Prepared { inst, moved, .. } in prepared {
         if !f.contains(inst) {
             cx.avoids(&defects::DEAD_GATHER, inst);
@@ -151,11 +149,8 @@ fn lower(f: &mut Function, cx: &Context, flow: &Flow, prepared: Vec<Prepared>) -
             cx.picture(|| super::Picture::Lanes(AccessPicture { lowered: call, ..picture }));
         }
         lowered.insert(inst);
-        // After one sweep of a block, only what a rewrite touches can get simpler.
-        if simplified.insert(block) {
-            simplify_block(cx.module, f, block);
-        }
-        simplify(cx.module, f, touched);
+        sweeper.note(f, touched);
+        sweeper.sweep(cx.module, f, block);
     }
     lowered
 }

@@ -22,7 +22,8 @@ pub fn fold(module: &Module, f: &Function, inst: Inst) -> Option<Constant> {
         }
         (Op::Binary { .. } | Op::FNeg(_) | Op::Cast { .. } | Op::ICmp { .. } | Op::FCmp { .. }, _)
         | (Op::Select { .. } | Op::Freeze(_), _) => lanes(&|at| {
-            let operands: Option<Vec<_>> = operands.iter().map(|operand| lane_of(operand, at)).collect();
+            let operands: Option<Vec<_>> =
+                operands.iter().map(|operand| operand.lane_or_scalar(at)).collect();
             compute(f, data, &operands?)
         }),
         (Op::InsertElement { .. }, [vector, element, at]) => {
@@ -52,9 +53,11 @@ fn poison(f: &Function, ty: Type) -> Constant {
     if f.dialect() == Dialect::TypedPointers { Constant::undef(ty) } else { Constant::poison(ty) }
 }
 
-/// A scalar counts for every lane.
-fn lane_of(constant: &Constant, at: u32) -> Option<Constant> {
-    if constant.ty.is_vector() { constant.lane(at) } else { Some(constant.clone()) }
+impl Constant {
+    /// One lane of a vector. A scalar counts for every lane.
+    pub fn lane_or_scalar(&self, at: u32) -> Option<Constant> {
+        if self.ty.is_vector() { self.lane(at) } else { Some(self.clone()) }
+    }
 }
 
 /// A scalar or a vector from its lanes, in the shortest spelling that every LLVM reads.
@@ -123,7 +126,7 @@ fn regroup(module: &Module, value: &Constant, ty: Type) -> Option<Constant> {
         from_low_end * (total / count)
     };
     let all = (0..value.ty.lanes().unwrap_or(1)).try_fold(Int::zero(total), |all, at| {
-        Some(all.or(&bits(&lane_of(value, at)?)?.zext_or_trunc(total).shl(place(value.ty, at))))
+        Some(all.or(&bits(&value.lane_or_scalar(at)?)?.zext_or_trunc(total).shl(place(value.ty, at))))
     })?;
     let width = total / ty.lanes().unwrap_or(1);
     build(ty, &|at| from_bits(ty.scalar(), all.lshr(place(ty, at)).zext_or_trunc(width)))

@@ -4,6 +4,7 @@
 mod constants;
 mod identities;
 mod lanes;
+mod tables;
 
 use super::dead::delete_unused;
 use crate::ir::{Constant, Function, Inst, Module, Value};
@@ -21,7 +22,16 @@ pub enum Change {
     Deleted(Inst),
 }
 
-/// Simplifies or deletes each of `insts`, in order, and then whatever that affects in any block.
+impl Change {
+    /// The instructions that a replacement took a use from.
+    pub fn released(&self, f: &Function) -> Vec<Inst> {
+        let Change::Replaced { inst, .. } = *self else { return Vec::new() };
+        f[inst].op.operands().into_iter().filter_map(Value::as_inst).collect()
+    }
+}
+
+/// Simplifies or deletes each of `insts`, in order, and then the users of any that changed, in any
+/// block. As in LLVM, what a replacement leaves unused stays: see [`Change::released`].
 pub fn simplify(module: &Module, f: &mut Function, insts: impl IntoIterator<Item = Inst>) -> Vec<Change> {
     let mut is_pending = FxHashSet::default();
     let mut pending: VecDeque<Inst> = insts.into_iter().filter(|&inst| is_pending.insert(inst)).collect();
@@ -35,10 +45,8 @@ pub fn simplify(module: &Module, f: &mut Function, insts: impl IntoIterator<Item
             changes.extend(delete_unused(module, f, [inst]).into_iter().map(Change::Deleted));
         } else if let Some((by, because)) = simpler(module, f, inst) {
             pending.extend(f.users(inst).filter(|&user| is_pending.insert(user)));
-            let operands = f[inst].op.operands();
             f.replace(inst, by);
             changes.push(Change::Replaced { inst, by, because });
-            changes.extend(delete_unused(module, f, operands).into_iter().map(Change::Deleted));
         }
     }
     changes
@@ -57,7 +65,8 @@ fn simpler(module: &Module, f: &mut Function, inst: Inst) -> Option<(Value, &'st
     let (equal, because) = constants::fold(module, f, inst)
         .map(|constant| (Equal::Constant(constant), "its operands are constants"))
         .or_else(|| identities::find(module, f, inst))
-        .or_else(|| lanes::trace(f, inst))?;
+        .or_else(|| lanes::trace(f, inst))
+        .or_else(|| tables::look_up(module, f, inst))?;
     let value = match equal {
         Equal::Value(value) => value,
         Equal::Constant(constant) => f.constant(constant),
