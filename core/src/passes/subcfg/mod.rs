@@ -96,7 +96,7 @@ fn plan<'a>(kernel: &'a Kernel, prepared: &'a Prepared, cx: &Context<'a>) -> Res
         }
         _ => None,
     });
-    let (supplied, group_size) = (supplied.collect(), kernel.group_size(None));
+    let (supplied, group_size) = (supplied.collect(), kernel.group_size(cx.group_size()));
     let facts = Facts { module, kernel, f, cfg, loops, shapes, split, supplied, group_size };
 
     divergent::refuse_divergent_barrier(&facts)?;

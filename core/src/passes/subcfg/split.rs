@@ -45,7 +45,8 @@ impl Next {
 
 impl Split {
     pub fn new(f: &Function, requests: &[(Inst, Request)]) -> Result<Split, Refusal> {
-        let mut split = Split { sub_cfgs: Vec::new(), barriers: SecondaryMap::new(), owners: SecondaryMap::new() };
+        let mut split =
+            Split { sub_cfgs: Vec::new(), barriers: SecondaryMap::new(), owners: SecondaryMap::new() };
         let mut starts = vec![(None, f.entry())];
         for &(barrier, _) in requests.iter().filter(|(_, request)| *request == Request::Barrier) {
             split.barriers[f.block_of(barrier)] = Some(starts.len());
@@ -59,7 +60,9 @@ impl Split {
                 size += f.insts(block).count();
             }
             if size > MAX_INSTS {
-                let text = format!("its sub-CFGs share so many blocks that copying them gives over {MAX_INSTS} instructions");
+                let text = format!(
+                    "its sub-CFGs share so many blocks that copying them gives over {MAX_INSTS} instructions"
+                );
                 return Err(Refusal::new(Reason::TooLarge, barrier, text));
             }
             split.sub_cfgs.push(SubCfg { barrier, start, blocks: Vec::new(), exits: Vec::new() });
@@ -96,6 +99,10 @@ impl Split {
     /// The number of the barrier that `block` ends with.
     pub fn barrier_in(&self, block: Block) -> Option<usize> {
         self.barriers[block]
+    }
+
+    pub fn starts_after_barrier(&self, block: Block) -> bool {
+        matches!(self.owners[block][..], [only] if only > 0 && self.sub_cfgs[only].start == block)
     }
 
     /// Each barrier but the entry, after its number.

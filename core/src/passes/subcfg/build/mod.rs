@@ -21,8 +21,8 @@ use crate::ir::{Block, Case, Cursor, Function, Incoming, Inst, Int, Op, Type, Va
 use crate::passes::Context;
 use crate::passes::toolbox::clone::{Mapping, Template};
 use crate::passes::toolbox::dead::delete_unused;
-use crate::passes::toolbox::edges::drop_stale_inputs;
-use crate::passes::toolbox::ssa::{Ssa, remove_trivial_phis};
+use crate::passes::toolbox::edges::{drop_stale_inputs, merge_straight_lines};
+use crate::passes::toolbox::ssa::remove_trivial_phis;
 use frame::Frame;
 use item_loops::ItemLoops;
 use itertools::Itertools;
@@ -43,13 +43,16 @@ pub fn work_group_function(plan: &Plan, cx: &Context) -> Function {
     // These leave before anything is copied. The loops and the frame take over their uses.
     let ids_and_sizes = plan.facts.f.all_insts().filter(|inst| plan.facts.supplied.contains_key(inst));
     for inst in ids_and_sizes.chain(plan.facts.split.barriers().map(|(_, barrier)| barrier)) {
-        if let Some(size) = plan.facts.supplied.get(&inst).filter(|query| query.quantity == Quantity::LocalSize) {
+        if let Some(size) =
+            plan.facts.supplied.get(&inst).filter(|query| query.quantity == Quantity::LocalSize)
+        {
             f.replace_uses(inst, frame.sizes[size.axis]);
         }
         f.remove(inst);
     }
 
-    let pieces = (0..plan.facts.split.sub_cfgs.len()).map(|number| Piece::copy(plan, f, number)).collect_vec();
+    let pieces =
+        (0..plan.facts.split.sub_cfgs.len()).map(|number| Piece::copy(plan, f, number)).collect_vec();
     let dispatch = (pieces.len() > 1).then(|| f.add_block("dispatch", None));
     let exit = f.add_block("group.done", None);
     Cursor::at_end(f, exit).insert(Op::Ret(None), Type::Void);
@@ -61,21 +64,18 @@ pub fn work_group_function(plan: &Plan, cx: &Context) -> Function {
     }
     drop_stale_inputs(f);
 
-    let mut redefined = Vec::new();
-    for (piece, loops) in pieces.iter().zip(&loops) {
-        redefined.extend(reads::connect(plan, f, &frame, piece, loops));
-    }
-    // A value that a sub-CFG both reads and defines has two definitions there.
-    let mut ssa = Ssa::new(f);
-    for &(value, read) in &redefined {
-        ssa.rebuild(f, value, &[read, value]);
-    }
-    ssa.finish(f);
+    let connect = |(piece, loops)| reads::connect(plan, f, &frame, piece, loops);
+    let redefined = pieces.iter().zip(&loops).flat_map(connect).collect_vec();
+    let reads = reads::rebuild_ssa(f, &redefined);
 
     let lone_inputs = f.all_insts().filter(|&inst| f.incoming(inst).len() == 1).collect_vec();
     remove_trivial_phis(f, &lone_inputs);
-    let speculative = redefined.iter().map(|&(_, read)| read.into());
-    delete_unused(cx.module, f, speculative.chain(loops.iter().map(|loops| loops.item)).chain([frame.items]));
+    delete_unused(
+        cx.module,
+        f,
+        reads.into_iter().chain(loops.iter().map(|loops| loops.item)).chain([frame.items]),
+    );
+    merge_straight_lines(f, |block| plan.facts.split.starts_after_barrier(block));
     signature::unmark(cx.module, f);
     output
 }
@@ -84,16 +84,16 @@ impl<'a> Piece<'a> {
     fn copy(plan: &'a Plan, f: &mut Function, number: usize) -> Piece<'a> {
         let split = &plan.facts.split;
         let sub_cfg = &split.sub_cfgs[number];
-        let shared = sub_cfg.blocks.iter().copied().filter(|&block| split.owners[block][0] != number).collect_vec();
+        let shared =
+            sub_cfg.blocks.iter().copied().filter(|&block| split.owners[block][0] != number).collect_vec();
         let copies = Template::of(f, &shared).paste(f, Mapping::default(), &format!(".s{number}"), None);
         Piece { number, sub_cfg, copies }
     }
 
-    /// Its blocks in the output, starting with the one after its barrier.
+    /// Its blocks in the output: the one after its barrier, the other originals, then the copies.
     fn blocks(&self) -> impl Iterator<Item = Block> {
-        let SubCfg { blocks, start, .. } = self.sub_cfg;
-        let (before, from_start) = blocks.split_at(blocks.iter().position(|block| block == start).unwrap_or(0));
-        from_start.iter().chain(before).map(|&block| self.copies.block(block))
+        let rank = |block: &&Block| (**block != self.sub_cfg.start, self.copies.blocks.contains_key(block));
+        self.sub_cfg.blocks.iter().sorted_by_key(rank).map(|&block| self.copies.block(block))
     }
 
     /// What stands here for an instruction of one of its blocks.
@@ -113,7 +113,8 @@ fn write_dispatch(f: &mut Function, frame: &Frame, loops: &[ItemLoops], dispatch
     let mut cursor = Cursor::at_end(f, dispatch);
     let next: Value = cursor.phi(Type::I32, inputs).into();
     let targets = std::iter::once(exit).chain(loops.iter().map(|loops| loops.start));
-    let cases = targets.zip(-1..).map(|(target, number)| Case { value: Int::new(32, number), target }).collect();
+    let cases =
+        targets.zip(-1..).map(|(target, number)| Case { value: Int::new(32, number), target }).collect();
     let value = cursor.named(next, "next");
     cursor.insert(Op::Switch { value, default, cases }, Type::Void);
 }

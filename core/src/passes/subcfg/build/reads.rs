@@ -4,21 +4,30 @@ use super::Piece;
 use super::frame::{Frame, Home};
 use super::item_loops::ItemLoops;
 use crate::analysis::kernel::{Quantity, Query};
-use crate::ir::{CastOp, Cursor, Function, Inst, Op, Position, Value};
+use crate::ir::{Block, CastOp, Cursor, Function, Inst, Op, Position, Value};
 use crate::passes::subcfg::Plan;
 use crate::passes::subcfg::storage::Storage;
+use crate::passes::toolbox::ssa::Ssa;
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// A value with two definitions in one piece.
+pub struct Redefined {
+    definition: Inst,
+    /// What a work-item has from the end of `header` until it runs `definition`.
+    read: Value,
+    header: Block,
+}
+
 /// Gives the piece the values that it needs from before its barrier, and stores those that it
-/// defines. Returns each value that it both gets and defines, with the instruction that reads it.
+/// defines. Returns those that it both gets and defines, for [`rebuild_ssa`].
 pub fn connect(
     plan: &Plan,
     f: &mut Function,
     frame: &Frame,
     piece: &Piece,
     loops: &ItemLoops,
-) -> Vec<(Inst, Inst)> {
+) -> Vec<Redefined> {
     let insts = piece.blocks().flat_map(|block| f.insts(block)).collect_vec();
     let local: FxHashSet<Inst> = insts.iter().copied().collect();
     let is_at_hand = |f: &Function, inst: Inst| {
@@ -54,7 +63,7 @@ pub fn connect(
     for kept in defined.filter_map(|inst| frame.kept.get(&inst)) {
         let definition = piece.inst(kept.inst);
         if kept.crosses.binary_search(&piece.number).is_ok() {
-            redefined.extend(reader.read(f, kept.inst).as_inst().map(|read| (definition, read)));
+            redefined.push(Redefined { definition, read: reader.read(f, kept.inst), header: loops.header });
         }
         if let Some(&home) = frame.homes.get(&kept.inst) {
             let address = reader.address(f, kept.inst, home);
@@ -68,6 +77,20 @@ pub fn connect(
         }
     }
     redefined
+}
+
+/// Makes each use take the definition that its work-item ran last. Returns the reads, which may be unused.
+pub fn rebuild_ssa(f: &mut Function, redefined: &[Redefined]) -> Vec<Value> {
+    let mut ssa = Ssa::new(f);
+    for &Redefined { definition, read, header } in redefined {
+        // A slot is read before the loops, but it counts as a new definition for each work-item.
+        let ty = f[definition].ty;
+        let stand_in = Cursor::before_terminator(f, header).insert(Op::Freeze(read), ty);
+        ssa.rebuild(f, definition, &[stand_in, definition]);
+        f.replace(stand_in, read);
+    }
+    ssa.finish(f);
+    redefined.iter().map(|value| value.read).collect()
 }
 
 /// Makes, at the start of a piece, what a work-item had when it reached the piece's barrier.
