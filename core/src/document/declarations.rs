@@ -3,8 +3,8 @@
 use super::ByName;
 use super::section::Section;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Bodies, DataLayout, Declarations, Dialect, Function, MAX_NESTING, Module, Name, NamedStruct, Span, Type};
-use crate::text::{Item, Kind};
+use crate::ir::{DataLayout, Declarations, Dialect, MAX_NESTING, Name, NamedStruct, Span, Type};
+use crate::text::{Item, Kind, module_without_bodies};
 use crate::verify::verify_global;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -21,22 +21,16 @@ pub struct Environment {
     pub diagnostics: Vec<Diagnostic<Spot>>,
 }
 
-struct NoBodies;
-
-impl Bodies for NoBodies {
-    fn body(&self, _: &str, _: &Module) -> Option<Arc<Function>> {
-        None
-    }
-}
-
 fn error(spot: Spot, message: String) -> Diagnostic<Spot> {
     Diagnostic::error(spot.1, message).map(|span| (spot.0, span))
 }
 
 impl Environment {
     pub fn gather(sections: &[(u32, Arc<Section>)], dialect: Dialect) -> Environment {
-        let mut tables = Tables { declarations: Declarations { dialect, ..Declarations::default() }, ..Tables::default() };
-        let (mut definitions, mut address_taken, mut position) = (ByName::default(), ByName::<Vec<Name>>::default(), 0);
+        let mut tables =
+            Tables { declarations: Declarations { dialect, ..Declarations::default() }, ..Tables::default() };
+        let (mut definitions, mut address_taken, mut position) =
+            (ByName::default(), ByName::<Vec<Name>>::default(), 0);
         for (index, (_, section)) in sections.iter().enumerate() {
             match (&section.items, section.kind) {
                 // An error in a header concerns only its function.
@@ -77,17 +71,28 @@ impl Tables {
             }
             Item::Struct(name, body) => {
                 tables.structs.insert(name.clone(), NamedStruct::new(*body));
-                self.struct_spots.insert(name.clone(), spot).map(|earlier| (name.to_string(), spot, Some(earlier)))
+                self.struct_spots
+                    .insert(name.clone(), spot)
+                    .map(|earlier| (name.to_string(), spot, Some(earlier)))
             }
-            Item::Metadata(node, contents) => tables.metadata.insert(*node, contents.clone()).map(|_| (format!("!{node}"), spot, None)),
-            Item::AttributeGroup(group, members) => return tables.attribute_groups.entry(*group).or_default().0.extend(members.0.clone()),
-            Item::NamedMetadata(list, members) => return tables.named_metadata.entry(list.clone()).or_default().extend(members.clone()),
+            Item::Metadata(node, contents) => {
+                tables.metadata.insert(*node, contents.clone()).map(|_| (format!("!{node}"), spot, None))
+            }
+            Item::AttributeGroup(group, members) => {
+                return tables.attribute_groups.entry(*group).or_default().0.extend(members.0.clone());
+            }
+            Item::NamedMetadata(list, members) => {
+                return tables.named_metadata.entry(list.clone()).or_default().extend(members.clone());
+            }
             Item::DataLayout(layout) => return tables.data_layout = (**layout).clone(),
             Item::Triple(triple) => return tables.triple = Some(triple.clone()),
             Item::Comdat | Item::UseListOrder => return,
         };
         if let Some((name, spot, earlier)) = clash {
-            let mut diagnostic = error(spot, format!("`{name}` already exists; each name may be declared or defined only once"));
+            let mut diagnostic = error(
+                spot,
+                format!("`{name}` already exists; each name may be declared or defined only once"),
+            );
             diagnostic.related.extend(earlier.map(|earlier| (earlier, "it is here too".into())));
             self.diagnostics.push(diagnostic);
         }
@@ -96,15 +101,18 @@ impl Tables {
     fn finish(mut self) -> (Arc<Declarations>, Vec<Diagnostic<Spot>>) {
         let tables = &mut self.declarations;
         if !tables.data_layout.is_known {
-            tables.data_layout = tables.triple.as_deref().and_then(DataLayout::for_triple).unwrap_or_default();
+            tables.data_layout =
+                tables.triple.as_deref().and_then(DataLayout::for_triple).unwrap_or_default();
         }
         self.diagnostics.extend(self.endless_struct());
         let declarations = Arc::new(self.declarations);
         // Sizes are safe to ask for only once the structs are known to end.
         if self.diagnostics.is_empty() {
-            let module = Module::new(declarations.clone(), Arc::new(NoBodies));
+            let module = module_without_bodies(declarations.clone());
             let broken = declarations.globals.iter().zip(self.global_spots);
-            self.diagnostics.extend(broken.filter_map(|(global, spot)| Some(error(spot, verify_global(global, &module).err()?))));
+            self.diagnostics.extend(
+                broken.filter_map(|(global, spot)| Some(error(spot, verify_global(global, &module).err()?))),
+            );
         }
         (declarations, self.diagnostics)
     }
@@ -114,12 +122,20 @@ impl Tables {
         let mut structs: Vec<_> = self.struct_spots.iter().collect();
         structs.sort_by_key(|(_, spot)| **spot);
         let mut heights = FxHashMap::default();
-        let (name, spot) = structs.into_iter().find(|(name, _)| self.struct_height(name, MAX_NESTING, &mut heights).is_none())?;
-        Some(error(*spot, format!("`{name}` contains itself, or nests more than {MAX_NESTING} levels deep, which is oword's limit")))
+        let (name, spot) = structs
+            .into_iter()
+            .find(|(name, _)| self.struct_height(name, MAX_NESTING, &mut heights).is_none())?;
+        Some(error(
+            *spot,
+            format!(
+                "`{name}` contains itself, or nests more than {MAX_NESTING} levels deep, which is oword's limit"
+            ),
+        ))
     }
 
     fn struct_height(&self, name: &Name, room: usize, known: &mut FxHashMap<Name, usize>) -> Option<usize> {
-        let height = match (known.get(name), self.declarations.structs.get(name).and_then(|named| named.body)) {
+        let height = match (known.get(name), self.declarations.structs.get(name).and_then(|named| named.body))
+        {
             (Some(&height), _) => return (height <= room).then_some(height),
             (None, Some(body)) => self.height(Type::Struct(body), room, known)?,
             (None, None) => 0,

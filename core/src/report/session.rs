@@ -19,7 +19,6 @@ use rustc_hash::FxHashMap;
 pub struct Session {
     pub(super) source: Source,
     document: Option<Document>,
-    is_stale: bool,
     pub(super) settings: Settings,
     /// By the id of the body.
     outcomes: FxHashMap<u64, Outcome>,
@@ -36,7 +35,7 @@ impl Session {
     }
 
     pub fn set_text(&mut self, text: String) {
-        (self.source, self.is_stale) = (Source::new(text), true);
+        self.source = Source::new(text);
     }
 
     /// Replaces the UTF-16 units from `from` to `to`.
@@ -52,12 +51,13 @@ impl Session {
             (self.settings, self.view) = (settings, None);
             self.outcomes.clear();
         }
-        if self.is_stale || self.document.is_none() {
+        if self.source.turn_to(request.dump) {
             let document = Document::new(self.source.ir(), self.document.as_ref());
             let mut old = std::mem::take(&mut self.outcomes);
-            let kept = document.definitions.iter().filter_map(|definition| old.remove_entry(&definition.body.id));
+            let kept =
+                document.definitions.iter().filter_map(|definition| old.remove_entry(&definition.body.id));
             self.outcomes = kept.filter(|(_, outcome)| outcome.holds_in(&document)).collect();
-            (self.document, self.is_stale, self.view) = (Some(document), false, None);
+            (self.document, self.view) = (Some(document), None);
         }
         Ok(())
     }
@@ -75,11 +75,14 @@ impl Session {
     /// keystrokes, a few at a time.
     pub fn sweep(&mut self, request: &Request, most: usize) -> Result<Progress, String> {
         self.prepare(request)?;
-        let waiting = self.readable().iter().filter(|definition| !self.outcomes.contains_key(&definition.body.id));
+        let waiting =
+            self.readable().iter().filter(|definition| !self.outcomes.contains_key(&definition.body.id));
         let batch = waiting.take(most).collect_vec();
         let bytes = batch.iter().map(|definition| definition.span.range().len()).sum();
         let (document, settings) = (self.document(), &self.settings);
-        let outcomes = parallel::map(&batch, bytes, |definition| (definition.body.id, Outcome::of(document, definition, settings)));
+        let outcomes = parallel::map(&batch, bytes, |definition| {
+            (definition.body.id, Outcome::of(document, definition, settings))
+        });
         self.outcomes.extend(outcomes);
         Ok(Progress { done: self.outcomes.len(), total: self.readable().len() })
     }
@@ -87,7 +90,9 @@ impl Session {
     pub(super) fn outcome(&mut self, position: usize) -> &Outcome {
         let document = self.document.as_ref().expect("the session has been prepared");
         let definition = &document.definitions[position];
-        self.outcomes.entry(definition.body.id).or_insert_with(|| Outcome::of(document, definition, &self.settings))
+        self.outcomes
+            .entry(definition.body.id)
+            .or_insert_with(|| Outcome::of(document, definition, &self.settings))
     }
 
     /// Every function with its state, and every diagnostic, as far as `sweep` has come.
@@ -103,7 +108,10 @@ impl Session {
                 Some(_) => Status::Unchanged,
             },
         };
-        Ok(Overview { functions: self.document().definitions.iter().map(entry).collect(), diagnostics: self.diagnostics_so_far() })
+        Ok(Overview {
+            functions: self.document().definitions.iter().map(entry).collect(),
+            diagnostics: self.diagnostics_so_far(),
+        })
     }
 
     /// Every error and note in the text, in order.
@@ -114,15 +122,21 @@ impl Session {
 
     fn diagnostics_so_far(&self) -> Vec<Diagnostic<Place>> {
         let inside = self.readable().iter().flat_map(|definition| {
-            let diagnostics = self.outcomes.get(&definition.body.id).into_iter().flat_map(|outcome| &outcome.diagnostics);
+            let diagnostics =
+                self.outcomes.get(&definition.body.id).into_iter().flat_map(|outcome| &outcome.diagnostics);
             diagnostics.map(|diagnostic| self.locate(definition, diagnostic.clone()))
         });
-        self.outer_diagnostics().into_iter().chain(inside).sorted_by_key(|diagnostic| diagnostic.place.from).collect()
+        self.outer_diagnostics()
+            .into_iter()
+            .chain(inside)
+            .sorted_by_key(|diagnostic| diagnostic.place.from)
+            .collect()
     }
 
     /// Those that concern no one function.
     pub(super) fn outer_diagnostics(&self) -> Vec<Diagnostic<Place>> {
-        let placed = self.document().diagnostics().map(|diagnostic| diagnostic.map(|span| self.source.place(span)));
+        let placed =
+            self.document().diagnostics().map(|diagnostic| diagnostic.map(|span| self.source.place(span)));
         self.source.diagnostics().into_iter().chain(placed).collect()
     }
 
@@ -141,7 +155,9 @@ impl Session {
     /// The changes to the whole module, as a patch for a file called `name`.
     pub fn patch(&mut self, request: &Request, name: &str) -> Result<String, String> {
         let output = self.output(request)?;
-        let diff = similar::TextDiff::configure().algorithm(similar::Algorithm::Patience).diff_lines(self.source.ir(), output.as_str());
+        let diff = similar::TextDiff::configure()
+            .algorithm(similar::Algorithm::Patience)
+            .diff_lines(self.source.ir(), output.as_str());
         Ok(diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string())
     }
 
@@ -149,6 +165,9 @@ impl Session {
     pub fn module(&mut self, dump: Option<usize>) -> Result<Module, Diagnostic<Place>> {
         let request = Request { passes: Some(String::new()), dump, ..Request::default() };
         let diagnostics = self.diagnostics(&request).expect("an empty pipeline is well formed");
-        diagnostics.into_iter().find(Diagnostic::is_error).map_or_else(|| Ok(self.document().module.clone()), Err)
+        diagnostics
+            .into_iter()
+            .find(Diagnostic::is_error)
+            .map_or_else(|| Ok(self.document().module.clone()), Err)
     }
 }

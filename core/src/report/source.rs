@@ -1,9 +1,11 @@
-//! The user's text, with the way back from a span of its IR to a place in it.
+//! The user's text, the IR that repair finds in it, and the way back from a span of that IR.
 
 use super::Place;
 use super::places::Places;
 use crate::diagnostic::Diagnostic;
 use crate::ir::Span;
+use crate::text::repair::{Offsets, Repaired, refuse_binary, repair};
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 /// The most text that oword reads.
@@ -13,11 +15,25 @@ pub const MAX_TEXT: usize = 64 << 20;
 pub struct Source {
     pasted: String,
     places: OnceLock<Places>,
+    reading: Reading,
+}
+
+/// What repair made of the pasted text.
+#[derive(Default)]
+struct Reading {
+    /// The dump that was asked for. Absent until the text has been repaired.
+    request: Option<Option<usize>>,
+    /// Absent if it is the pasted text itself.
+    ir: Option<String>,
+    offsets: Offsets,
+    diagnostics: Vec<Diagnostic>,
+    dumps: Vec<String>,
+    dump: usize,
 }
 
 impl Source {
     pub fn new(pasted: String) -> Source {
-        Source { pasted, places: OnceLock::new() }
+        Source { pasted, ..Source::default() }
     }
 
     pub fn pasted(&self) -> &str {
@@ -36,21 +52,51 @@ impl Source {
         self.places.get_or_init(|| Places::new(&self.pasted))
     }
 
-    pub fn ir(&self) -> &str {
-        if self.pasted.len() > MAX_TEXT { "" } else { &self.pasted }
+    /// Finds the IR in the text, or in one `dump` of it. Says whether that had to be done afresh.
+    pub fn turn_to(&mut self, dump: Option<usize>) -> bool {
+        let request = Some(dump);
+        if self.reading.request == request {
+            return false;
+        }
+        let repaired = match self.pasted.len() {
+            ..=MAX_TEXT => repair(&self.pasted, dump),
+            _ => Err(Diagnostic::error(Span::default(), too_large())),
+        };
+        self.reading = match repaired {
+            Ok(Repaired { text, notes, dumps, dump, offsets }) => {
+                let ir = if let Cow::Owned(ir) = text { Some(ir) } else { None };
+                Reading { request, ir, offsets, diagnostics: notes, dumps, dump }
+            }
+            Err(error) => {
+                Reading { request, ir: Some(String::new()), diagnostics: vec![error], ..Reading::default() }
+            }
+        };
+        true
     }
 
+    pub fn ir(&self) -> &str {
+        self.reading.ir.as_deref().unwrap_or(&self.pasted)
+    }
+
+    /// The titles of the snapshots in the text, and the index of the one that was read.
+    pub fn dumps(&self) -> (Vec<String>, usize) {
+        (self.reading.dumps.clone(), self.reading.dump)
+    }
+
+    /// Where a span of the IR lies in the pasted text.
     pub fn place(&self, span: Span) -> Place {
-        self.places().place(&self.pasted, span)
+        self.places().place(&self.pasted, self.reading.offsets.to_pasted(span))
     }
 
     /// The offset in the IR of a UTF-16 offset in the pasted text.
     pub fn offset(&self, units: u32) -> u32 {
-        self.places().byte(&self.pasted, units) as u32
+        self.reading.offsets.to_repaired(self.places().byte(&self.pasted, units)) as u32
     }
 
+    /// The notes on each repair, or why the text holds no IR.
     pub fn diagnostics(&self) -> Vec<Diagnostic<Place>> {
-        (self.pasted.len() > MAX_TEXT).then(|| Diagnostic::error(Span::default(), too_large()).map(|span| self.place(span))).into_iter().collect()
+        let place = |span| self.places().place(&self.pasted, span);
+        self.reading.diagnostics.iter().map(|diagnostic| diagnostic.clone().map(place)).collect()
     }
 }
 
@@ -59,12 +105,15 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
     if bytes.len() > MAX_TEXT {
         return Err(too_large());
     }
-    String::from_utf8(bytes).map_err(|error| match error.as_bytes() {
-        [b'B', b'C', 0xC0, 0xDE, ..] | [0xDE, 0xC0, 0x17, 0x0B, ..] => "this is LLVM bitcode; `llvm-dis FILE` makes text from it".into(),
-        [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..] => "this file is UTF-16; save it as UTF-8".into(),
-        bytes => {
-            let line = 1 + memchr::memchr_iter(b'\n', &bytes[..error.utf8_error().valid_up_to()]).count();
-            format!("line {line} is not valid UTF-8; save the file as UTF-8")
+    String::from_utf8(bytes).map_err(|error| {
+        match refuse_binary(&String::from_utf8_lossy(error.as_bytes())) {
+            Err(known_format) => known_format.message,
+            Ok(()) => {
+                let line =
+                    1 + memchr::memchr_iter(b'\n', &error.as_bytes()[..error.utf8_error().valid_up_to()])
+                        .count();
+                format!("line {line} is not valid UTF-8; save the file as UTF-8")
+            }
         }
     })
 }

@@ -23,7 +23,8 @@ impl Session {
     /// Reads and transforms only the function on view.
     pub fn report(&mut self, request: &Request) -> Result<Report, String> {
         self.turn_to(request)?;
-        let mut report = Report { diagnostics: self.outer_diagnostics(), ..Report::default() };
+        let (dumps, dump) = self.source.dumps();
+        let mut report = Report { diagnostics: self.outer_diagnostics(), dumps, dump, function: None };
         if let Some(View { position, history }) = &self.view {
             let definition = &self.readable()[*position];
             match history {

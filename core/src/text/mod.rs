@@ -5,9 +5,10 @@ mod grammar;
 mod outline;
 pub mod print;
 mod read;
+pub mod repair;
 mod scan;
 mod syntax_error;
 
 pub(crate) use outline::{Kind, is_closed, outline};
-pub(crate) use read::{Item, read_body, read_header, read_items};
+pub(crate) use read::{Item, module_without_bodies, read_body, read_header, read_items};
 pub(crate) use scan::{block_addresses, dialect, references};

@@ -37,7 +37,7 @@ impl Input {
         let Link { text, setup } =
             Link::decode(url).map_err(|error| Failure::Input(format!("error: {error}")))?;
         let passes = request.passes.or_else(|| Some(link::spec(&setup.passes)));
-        let request = Request { passes, dump: setup.dump, group_size: setup.group_size, ..request };
+        let request = Request { passes, dump: request.dump.or(setup.dump), group_size: setup.group_size, ..request };
         Ok(Input { name: "<link>".into(), session: Session::new(text), request })
     }
 
@@ -53,6 +53,13 @@ impl Input {
         let shown = errors.iter().take(MOST_DIAGNOSTICS).map(|error| self.render(error));
         let message = shown.chain(and_more(errors.len(), "errors")).join("\n");
         if errors.is_empty() { Ok(()) } else { Err(Failure::Input(message)) }
+    }
+
+    /// The engine falls back on its own choice, which suits a text that is being edited but not a command.
+    pub fn require_dump(&mut self, number: usize) -> Result<(), Failure> {
+        let count = self.session.report(&self.request).map_err(Failure::Usage)?.dumps.len().max(1);
+        let missing = || Failure::Usage(format!("there is no dump {number}; the last is number {count}"));
+        (number <= count).then_some(()).ok_or_else(missing)
     }
 
     /// `FILE:LINE:COLUMN`

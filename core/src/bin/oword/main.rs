@@ -8,6 +8,7 @@ use emit::Emit;
 use input::Input;
 use oword::report::Request;
 use std::io::Write;
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -40,6 +41,9 @@ struct Transform {
     /// Print every function from the IR, changed or not
     #[arg(long)]
     reprint: bool,
+    /// Which dump of a -print-after-all log to read, counting from 1 [default: the last]
+    #[arg(long, value_name = "N")]
+    dump: Option<NonZeroUsize>,
     /// Write to a file instead of standard output
     #[arg(short, value_name = "OUT")]
     output: Option<PathBuf>,
@@ -73,11 +77,14 @@ fn main() -> ExitCode {
 }
 
 fn transform(arguments: Transform) -> Result<u8, Failure> {
-    let request = Request { passes: arguments.passes, reprint: arguments.reprint, ..Request::default() };
+    let dump = arguments.dump.map(|number| number.get() - 1);
+    let request =
+        Request { passes: arguments.passes, dump, reprint: arguments.reprint, ..Request::default() };
     let mut input = match &arguments.link {
         Some(url) => Input::from_link(url, request)?,
         None => Input::from_file(arguments.file.as_deref(), request)?,
     };
+    arguments.dump.map_or(Ok(()), |number| input.require_dump(number.get()))?;
     input.validate()?;
     let text = arguments.emit.render(&mut input).map_err(Failure::Usage)?;
     write(arguments.output, text.as_bytes())?;
@@ -92,9 +99,10 @@ fn write(path: Option<PathBuf>, bytes: &[u8]) -> Result<(), Failure> {
         None => std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush()),
     };
     match result {
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(Failure::Input(format!("error: cannot write {}: {error}", path.unwrap_or("the output".into()).display())))
-        }
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Failure::Input(format!(
+            "error: cannot write {}: {error}",
+            path.unwrap_or("the output".into()).display()
+        ))),
         _ => Ok(()),
     }
 }

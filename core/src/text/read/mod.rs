@@ -15,4 +15,19 @@ mod types;
 pub use body::read_body;
 pub use items::{Item, read_header, read_items};
 
+use crate::ir::{Bodies, Declarations, Function, Module};
+use std::sync::Arc;
+
 type Read<T> = Result<T, crate::diagnostic::Diagnostic>;
+
+/// Enough of a module to read and verify against.
+pub fn module_without_bodies(declarations: Arc<Declarations>) -> Module {
+    struct NoBodies;
+
+    impl Bodies for NoBodies {
+        fn body(&self, _: &str, _: &Module) -> Option<Arc<Function>> {
+            None
+        }
+    }
+    Module::new(declarations, Arc::new(NoBodies))
+}

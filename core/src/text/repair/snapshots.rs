@@ -1,0 +1,135 @@
+//! Texts that hold IR among other things, perhaps several times over: Markdown with code blocks, and
+//! the logs of `-print-after-all` and its kin.
+
+use super::lines::{holds_ir, is_definition, lines, marked};
+use super::{Edit, Repaired};
+use itertools::Itertools;
+use std::ops::Range;
+
+struct Snapshot {
+    title: String,
+    /// The fence or banner, for a note to point at.
+    heading: Range<usize>,
+    content: Range<usize>,
+}
+
+/// What lies before, between and after `headings`.
+fn cut(text: &str, headings: &[Range<usize>], title: impl Fn(&str) -> String) -> Vec<Snapshot> {
+    let ends = headings.iter().map(|heading| heading.start).chain([text.len()]);
+    let snapshot = |(heading, end): (Range<usize>, usize)| {
+        let words = text[heading.clone()].trim_end();
+        Snapshot {
+            title: title(words),
+            content: heading.end..end,
+            heading: heading.start..heading.start + words.len(),
+        }
+    };
+    std::iter::once(0..0).chain(headings.iter().cloned()).zip(ends).map(snapshot).collect()
+}
+
+/// The names, as typed, of the functions that `text` defines.
+fn defined(text: &str) -> impl Iterator<Item = &str> {
+    let headers = lines(text).filter(|(_, line)| is_definition(line));
+    headers.filter_map(|(_, line)| line.split_once('@')?.1.split('(').next())
+}
+
+/// Offers the choice among `snapshots`, unless an earlier step has offered one.
+fn choose(draft: &mut Repaired, snapshots: &[Snapshot], wanted: Option<usize>, default: usize) -> usize {
+    if snapshots.len() == 1 || !draft.dumps.is_empty() {
+        return default;
+    }
+    draft.dumps = snapshots.iter().map(|snapshot| snapshot.title.clone()).collect();
+    draft.dump = wanted.filter(|&index| index < snapshots.len()).unwrap_or(default);
+    draft.dump
+}
+
+/// A selection may have lost a fence, so the contents tell which side of a fence is code.
+pub fn take_code_block(draft: &mut Repaired, wanted: Option<usize>) {
+    let text = &*draft.text;
+    let fences = marked(text, "```", &[""]);
+    let Some(first_fence) = fences.first().cloned() else { return };
+    let mut blocks = cut(text, &fences, |_| String::new());
+    blocks.retain(|block| holds_ir(&text[block.content.clone()]));
+    for (block, number) in blocks.iter_mut().zip(1..) {
+        block.title = format!("Code block {number}");
+    }
+    if blocks.is_empty() {
+        return;
+    }
+    // A report shows its input first.
+    let first_whole = blocks.iter().position(|block| defined(&text[block.content.clone()]).next().is_some());
+    let index = choose(draft, &blocks, wanted, first_whole.unwrap_or(0));
+    let Snapshot { heading, content, .. } = &blocks[index];
+    let place = if heading.is_empty() { first_fence } else { heading.clone() };
+    match blocks.len() {
+        1 => draft.note(place, "only the IR in this Markdown code block was read"),
+        count => {
+            draft.note(place, format!("{count} Markdown code blocks hold IR; number {} was read", index + 1))
+        }
+    }
+    draft.keep(content.clone());
+}
+
+pub fn take_dump(draft: &mut Repaired, wanted: Option<usize>) {
+    let text = &*draft.text;
+    let banners =
+        marked(text, "*** IR ", &["", "; ", "# "]).into_iter().map(|line| banner(text, line)).collect_vec();
+    if banners.is_empty() {
+        return;
+    }
+    let content = |dump: &Snapshot| &text[dump.content.clone()];
+    let is_loop = |dump: &Snapshot| {
+        ["; Preheader:", "; Loop:"].iter().any(|start| content(dump).trim_start().starts_with(start))
+    };
+    let (machine, mut dumps): (Vec<_>, Vec<_>) = cut(text, &banners, title)
+        .into_iter()
+        .partition(|dump| content(dump).trim_start().starts_with("# Machine code"));
+    // The start of a log is often cut off, and with it the start of a function.
+    dumps.retain(|dump| {
+        if dump.heading.is_empty() {
+            defined(content(dump)).next().is_some()
+        } else {
+            holds_ir(content(dump))
+        }
+    });
+    let Some(last) = dumps.len().checked_sub(1) else { return };
+
+    if machine.is_empty()
+        && !dumps.iter().any(is_loop)
+        && dumps.iter().flat_map(|dump| defined(content(dump))).all_unique()
+    {
+        return drop_bare_banners(draft, banners);
+    }
+    let last_whole = dumps.iter().rposition(|dump| !is_loop(dump));
+    let index = choose(draft, &dumps, wanted, last_whole.unwrap_or(last));
+    let Snapshot { title, heading, content } = &dumps[index];
+    let mut message = match dumps.len() {
+        1 => "this is a compiler's log; its one dump of IR was read".into(),
+        count => format!("this log holds {count} dumps of IR; number {}, \"{title}\", was read", index + 1),
+    };
+    if !machine.is_empty() {
+        message += &format!(", and Machine IR was skipped ({} of the log's dumps)", machine.len());
+    }
+    draft.note(heading.clone(), message);
+    draft.keep(content.clone());
+}
+
+/// Old versions of LLVM start a module on the line of its banner.
+fn banner(text: &str, line: Range<usize>) -> Range<usize> {
+    text[line.clone()].find("; ModuleID").map_or(line.clone(), |at| line.start..line.start + at)
+}
+
+fn title(banner: &str) -> String {
+    let words = banner.trim_matches([';', '#', '*', ' ', ':']);
+    if words.is_empty() { "Before the first banner" } else { words.trim_start_matches("IR Dump ") }.into()
+}
+
+/// Dumps of different functions make one module.
+fn drop_bare_banners(draft: &mut Repaired, mut banners: Vec<Range<usize>>) {
+    banners.retain(|banner| !draft.text[banner.clone()].trim_start().starts_with(';'));
+    if let Some(first) = banners.first() {
+        let end = first.start + draft.text[first.clone()].trim_end().len();
+        draft.note(first.start..end, "this is a compiler's log; its banners were skipped");
+        draft.edit(banners.into_iter().map(Edit::delete).collect());
+    }
+}
