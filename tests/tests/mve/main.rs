@@ -1,5 +1,6 @@
 //! `mve-gather-scatter` against LLVM's pass, an emulated Cortex-M55 and the interpreter.
 
+mod edges;
 mod from_c;
 mod generated;
 mod generator;

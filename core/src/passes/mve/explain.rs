@@ -1,13 +1,13 @@
-//! The remark and the picture of one access, from its plan.
+//! The remarks on one access, from its plan.
 
-use super::address::lane_bits;
+use super::Form;
+use super::address::{gep_behind, lane_bits};
 use super::plan::{Addressing, Plan, Stays};
 use super::refusal::Refusal;
-use super::{AccessPicture, Flow, Form, Lane, Moved, Refused, Round};
-use crate::analysis::arithmetic::int_binary;
 use crate::analysis::masked::MaskedAccess;
-use crate::ir::{CastOp, Flags, Function, Int, Op, Value};
-use crate::passes::Remark;
+use crate::ir::{Function, Value};
+use crate::passes::toolbox::promote::is_loaded_from_slot;
+use crate::passes::{Context, Remark};
 use crate::text::print::operand;
 use itertools::Itertools;
 
@@ -47,8 +47,8 @@ pub fn applied(f: &Function, plan: &Plan) -> Remark {
         Addressing::Offset { base, offsets, shift } => {
             format!("the addresses are `{}`", sum(base, offsets, shift))
         }
-        Addressing::NullBase => {
-            format!("`{address}` has no scalar base with fitting offsets, so it counts from `null`")
+        Addressing::NullBase(refusal) => {
+            format!("the base is `null` and the offsets are whole addresses, since {}", refusal.describe(f))
         }
         Addressing::VectorBase => format!("`{address}` is passed as it is"),
     };
@@ -80,88 +80,26 @@ fn refusals(f: &Function, refused: &[(Form, Refusal)]) -> String {
     let sentence = |(index, &(_, reason)): (usize, &(Form, Refusal))| {
         let is_new = refused[..index].iter().all(|(_, earlier)| *earlier != reason);
         let forms = refused.iter().filter(|(_, other)| *other == reason).map(|(form, _)| form);
-        is_new.then(|| format!(" No {} form: {}.", forms.format(" or "), reason.describe(f)))
+        is_new.then(|| format!(" No {} form: {}.", either(forms), reason.describe(f)))
     };
     refused.iter().enumerate().filter_map(sentence).collect()
 }
 
-/// To be called before the rewrite, which then knows `lowered`.
-pub fn picture(f: &Function, flow: &Flow, plan: &Plan, moved: Vec<Moved>) -> AccessPicture {
-    let access = plan.access;
-    let (base, offsets, shift, immediate) = match plan.addressing {
-        Addressing::WriteBack { base, counter, shift, immediate } => {
-            (Some(base), counter.phi.into(), shift, immediate)
-        }
-        Addressing::Immediate { base, offsets, shift, immediate } => (Some(base), offsets, shift, immediate),
-        Addressing::Offset { base, offsets, shift } => (Some(base), offsets, shift, 0),
-        Addressing::NullBase | Addressing::VectorBase => (None, access.address, 0, 0),
-    };
-    let mut picture = AccessPicture {
-        access: access.inst,
-        lowered: access.inst,
-        is_scatter: access.is_write(),
-        form: plan.form(),
-        intrinsic: plan.intrinsic(),
-        lanes: access.lanes,
-        lane_bytes: plan.memory_bits / 8,
-        base: base.map(|base| operand(f, base)),
-        offsets: operand(f, offsets),
-        shift,
-        immediate: immediate as i32,
-        rounds: Vec::new(),
-        sample: None,
-        moved,
-        refused: plan
-            .refused
-            .iter()
-            .map(|&(form, reason)| Refused { form, reason: reason.describe(f) })
-            .collect(),
-    };
-    let round = |round| {
-        let lane = |at| {
-            let value = |value| Foresight { f, flow, access: &access, at }.value(value, round, &mut 256);
-            let offset =
-                value(offsets)?.zext_or_trunc(lane_bits(access.lanes)).zext_or_trunc(32).to_i64()? as i32;
-            let is_on =
-                if plan.is_predicated { value(access.mask).map(|bit| bit.is_one()) } else { Some(true) };
-            Some(Lane { offset, address: picture.address_of(offset), is_on })
-        };
-        Some(Round { lanes: (0..access.lanes).map(lane).collect::<Option<_>>()? })
-    };
-    let rounds = (0..AccessPicture::MAX_ROUNDS).map_while(round).dedup().collect();
-    picture.rounds = rounds;
-    picture
+/// "a, b or c"
+fn either<'a>(forms: impl Iterator<Item = &'a Form>) -> String {
+    let list = forms.format(", ").to_string();
+    list.rsplit_once(", ").map_or(list.clone(), |(most, last)| format!("{most} or {last}"))
 }
 
-/// Works out one lane of a value without a run, where it depends only on constants and the round.
-struct Foresight<'a> {
-    f: &'a Function,
-    flow: &'a Flow,
-    access: &'a MaskedAccess,
-    at: u32,
-}
-
-impl Foresight<'_> {
-    fn value(&self, value: Value, round: usize, fuel: &mut u32) -> Option<Int> {
-        let f = self.f;
-        *fuel = fuel.checked_sub(1)?;
-        match f.op_of(value) {
-            None => f.as_constant(value)?.lane(self.at)?.as_int().cloned(),
-            Some(&Op::Binary { op, lhs, rhs }) => {
-                int_binary(op, Flags::empty(), &self.value(lhs, round, fuel)?, &self.value(rhs, round, fuel)?)
-                    .ok()
-            }
-            Some(&Op::Cast { op: CastOp::ZExt | CastOp::Trunc, value: source }) => {
-                Some(self.value(source, round, fuel)?.zext_or_trunc(f.type_of(value).scalar().int_width()?))
-            }
-            Some(_) => {
-                let counter =
-                    self.flow.counter(f, self.flow.loops.innermost(f.block_of(self.access.inst))?, value)?;
-                match round.checked_sub(1) {
-                    Some(previous) => self.value(counter.next.value, previous, fuel),
-                    None => self.value(counter.start.value, 0, fuel),
-                }
-            }
-        }
+/// Unoptimised code keeps addresses and offsets in memory, where no rule can see what they are.
+pub fn stack_slot(f: &Function, cx: &Context, access: &MaskedAccess) {
+    let index = gep_behind(f, access.address).and_then(|gep| gep.indices.first().copied());
+    let mut inputs = std::iter::once(access.address).chain(index);
+    if cx.is_explaining()
+        && let Some(hidden) = inputs.find(|&value| is_loaded_from_slot(cx.module, f, value))
+    {
+        let text =
+            format!("`{}` is still in a stack slot, which hides how it is computed.", operand(f, hidden));
+        cx.remark(|| Remark::note(access.inst, text).related_to(hidden.as_inst()).offering_pass("mem2reg"));
     }
 }

@@ -9,6 +9,7 @@
 mod address;
 mod counter;
 mod defects;
+mod depict;
 mod explain;
 mod merge;
 mod picture;
@@ -134,6 +135,7 @@ fn lower(f: &mut Function, cx: &Context, flow: &Flow, prepared: Vec<Prepared>) -
             continue;
         }
         let Some(access) = access_at(cx.module, f, inst) else { continue };
+        explain::stack_slot(f, cx, &access);
         let plan = match plan::plan(f, cx, flow, access) {
             Ok(plan) => plan,
             Err(stays) => {
@@ -143,7 +145,7 @@ fn lower(f: &mut Function, cx: &Context, flow: &Flow, prepared: Vec<Prepared>) -
         };
         let block = f.block_of(inst);
         cx.remark(|| explain::applied(f, &plan));
-        let picture = cx.is_explaining().then(|| explain::picture(f, flow, &plan, moved));
+        let picture = cx.is_explaining().then(|| depict::picture(f, flow, &plan, moved));
         let (call, touched) = rewrite::apply(f, cx, &plan);
         if let Some(picture) = picture {
             cx.picture(|| super::Picture::Lanes(AccessPicture { lowered: call, ..picture }));

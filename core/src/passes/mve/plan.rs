@@ -46,8 +46,8 @@ pub enum Addressing {
         offsets: Value,
         shift: u32,
     },
-    /// The offset form, with whole addresses as offsets from `null`.
-    NullBase,
+    /// The offset form, with whole addresses as offsets from `null`, and why nothing nearer would do.
+    NullBase(Refusal),
     VectorBase,
 }
 
@@ -211,7 +211,9 @@ impl Planner<'_> {
 
     fn offset(&self, split: Result<Split, Refusal>) -> Result<Addressing, Refusal> {
         let Split { base, offsets, element, .. } = match split {
-            Err(_) if self.access.lanes == 4 && self.is_narrow() => return Ok(Addressing::NullBase),
+            Err(refusal) if self.access.lanes == 4 && self.is_narrow() => {
+                return Ok(Addressing::NullBase(refusal));
+            }
             split => split?,
         };
         let shift = shift(self.cx, self.access.inst, element, element.primitive_bits(), self.memory_bits)?;
@@ -259,7 +261,7 @@ impl Plan {
         match self.addressing {
             Addressing::WriteBack { .. } => Form::WriteBack,
             Addressing::Immediate { .. } => Form::Immediate,
-            Addressing::Offset { .. } | Addressing::NullBase => Form::Offset,
+            Addressing::Offset { .. } | Addressing::NullBase(_) => Form::Offset,
             Addressing::VectorBase => Form::VectorBase,
         }
     }

@@ -150,12 +150,11 @@ impl Pusher<'_> {
         cursor.go_to(Position::Before(counter.phi));
         let phi = if in_place { counter.phi } else { cursor.phi(cursor.f[inst].ty, Vec::new()) };
         cursor.go_to(increment_position);
-        let next =
-            if keeps_increment { increment.into() } else { cursor.binary(BinOp::Add, phi.into(), step) };
-        cursor.named(next, name.with_suffix(".next"));
+        let add = Op::Binary { op: BinOp::Add, lhs: phi.into(), rhs: step };
+        let next = if keeps_increment { increment } else { cursor.insert(add, cursor.f[phi].ty) };
 
         let inputs =
-            vec![Incoming { value: start, ..counter.start }, Incoming { value: next, ..counter.next }];
+            vec![Incoming { value: start, ..counter.start }, Incoming { value: next.into(), ..counter.next }];
         f.edit(phi, |data| data.op = Op::Phi(inputs));
         if keeps_increment
             && !f[increment].flags.is_empty()
@@ -166,6 +165,9 @@ impl Pusher<'_> {
         f.replace(inst, phi.into());
         if f.contains(increment) && !f.is_used(increment) {
             f.remove(increment);
+            f.take_name(next, increment);
+        } else if next != increment {
+            f.set_name(next, name.with_suffix(".next"));
         }
     }
 

@@ -74,7 +74,7 @@ impl Refusal {
                 format!("`{}` does not have 32-bit lanes", typed_operand(f, offsets))
             }
             Refusal::NoConstantPart(offsets) => {
-                format!("`{}` is no sum with one constant for all lanes", name(offsets))
+                format!("`{}` is not `x + c`, with one constant `c` for all lanes", name(offsets))
             }
             Refusal::Immediate(bytes) => {
                 format!("{bytes} bytes is no multiple of 4 from -{MAX_IMMEDIATE} to {MAX_IMMEDIATE}")

@@ -81,7 +81,7 @@ fn addressing(cursor: &mut Cursor, plan: &Plan) -> Operands {
             let base = cursor.pointer_cast(base, plan.access.ty.scalar());
             Operands::Offset { base, offsets: cursor.named(offsets, name.with_suffix(".offsets")), shift }
         }
-        Addressing::NullBase => {
+        Addressing::NullBase(_) => {
             let null = Constant::zero(cursor.f.dialect().pointer_to(Type::I8, 0));
             let offsets = cursor.cast(CastOp::PtrToInt, plan.access.address, register(plan));
             cursor.named(offsets, name.with_suffix(".offsets"));
