@@ -1,5 +1,6 @@
 //! Checks a rewrite by running the function before and after it on the same inputs.
 
+pub mod launch;
 mod results;
 
 pub use crate::exec::{Overrun, Traffic};

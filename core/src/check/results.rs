@@ -2,6 +2,7 @@
 
 use crate::exec::{Overrun, Traffic};
 use crate::ir::Inst;
+use crate::wording::counted;
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
 use std::fmt;
@@ -116,19 +117,14 @@ impl Comparison {
     }
 }
 
-/// "1 input", "2 inputs"
-pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
-
 /// One line.
 impl fmt::Display for Comparison {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         match &self.verdict {
             Verdict::Unchanged => write!(out, "agreed (unchanged)"),
             Verdict::Agreed { inputs } => {
-                write!(out, "agreed on {}", counted((*inputs).into(), "input"))?;
-                match self.unreached.len() as u64 {
+                write!(out, "agreed on {}", counted(inputs, "input"))?;
+                match self.unreached.len() {
                     0 => Ok(()),
                     count => write!(out, " ({} not reached)", counted(count, "changed instruction")),
                 }

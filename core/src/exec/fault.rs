@@ -40,7 +40,7 @@ pub struct Overrun {
 
 impl Fault {
     #[cold]
-    fn of_kind(kind: FaultKind, cause: String) -> Box<Fault> {
+    pub(super) fn of_kind(kind: FaultKind, cause: String) -> Box<Fault> {
         Box::new(Fault { kind, cause, site: None, overrun: None })
     }
 

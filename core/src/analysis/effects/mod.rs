@@ -2,7 +2,7 @@
 
 mod known;
 
-use crate::ir::{Attribute, Call, ConstantKind, Function, Inst, Module, Op, Ordering};
+use crate::ir::{Attribute, Call, ConstantKind, Function, Inst, Module, Op, Ordering, Signature};
 
 bitflags::bitflags! {
     /// Kinds of memory, as the `memory(...)` attribute tells them apart.
@@ -76,6 +76,13 @@ impl Effects {
                 effects.writes |= Memory::HIDDEN;
             }
         }
+        effects
+    }
+
+    /// What a function's own attributes let its body do.
+    pub fn of_function(module: &Module, signature: &Signature) -> Effects {
+        let mut effects = Effects::ANY;
+        module.expand(&signature.attributes).for_each(|attribute| effects.promise(attribute));
         effects
     }
 

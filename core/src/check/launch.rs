@@ -1,0 +1,46 @@
+//! How the function under test is started: an ordinary one is called, and a kernel is launched.
+
+use super::Options;
+use crate::exec::{self, Ending, Result, State, Val, World};
+use crate::ir::{Function, Module, Symbol};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Before,
+    After,
+}
+
+pub trait Launch {
+    /// Runs the function once. `variant` numbers the input, and may choose among ways to start it.
+    fn run(
+        &self,
+        side: Side,
+        variant: u32,
+        state: &mut State,
+        world: &mut dyn World,
+        args: &[Val],
+    ) -> Result<Ending>;
+
+    /// What `variant` chose, in a sentence: "the work-group is 4 × 1 × 1".
+    fn describe(&self, _variant: u32) -> Option<String> {
+        None
+    }
+
+    /// The functions whose calls `run` answers itself, even if the module defines them.
+    fn intercepted(&self) -> Vec<Symbol> {
+        Vec::new()
+    }
+}
+
+/// `sides` holds "before" and "after". To run one function alone, give it twice.
+pub fn choose(sides: [(&Module, &Function); 2], _options: &Options) -> Box<dyn Launch> {
+    Box::new(Call(sides[0].1.name().clone()))
+}
+
+struct Call(Symbol);
+
+impl Launch for Call {
+    fn run(&self, _: Side, _: u32, state: &mut State, world: &mut dyn World, args: &[Val]) -> Result<Ending> {
+        exec::call(state, world, &self.0, args)
+    }
+}

@@ -1,0 +1,3 @@
+//! The interpreter and the check.
+
+mod programs;
