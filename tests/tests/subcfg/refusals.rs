@@ -62,6 +62,10 @@ fn unclear_queries_are_refused() {
     for text in [
         kernel("%any = call i64 @_Z12get_local_idj(i32 %n)\nret void", ""),
         kernel(
+            "%x = load i64, ptr @__spirv_BuiltInGlobalInvocationId\nret void",
+            "@__spirv_BuiltInGlobalInvocationId = external constant <3 x i64>",
+        ),
+        kernel(
             "store ptr @__acpp_cbs_local_id_x, ptr %out\nret void",
             "@__acpp_cbs_local_id_x = external global i64",
         ),

@@ -2,7 +2,7 @@
 
 use super::AXES;
 use super::marking::annotations;
-use crate::ir::Module;
+use crate::ir::{GlobalKind, Module};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Quantity {
@@ -91,7 +91,9 @@ impl Builtin {
             nvptx(name)
         } else if let Some(name) = name.strip_prefix("llvm.amdgcn.") {
             amdgpu(name)
-        } else if name == "__acpp_cbs_barrier" || annotations(module, name, "hipsycl_barrier").next().is_some() {
+        } else if name == "__acpp_cbs_barrier"
+            || annotations(module, name, "hipsycl_barrier").next().is_some()
+        {
             Some(Builtin::Barrier)
         } else {
             opencl(module, name)
@@ -102,7 +104,9 @@ impl Builtin {
 fn opencl(module: &Module, name: &str) -> Option<Builtin> {
     let without_axis = |quantity| Builtin::Query(Query { quantity, axis: 0 });
     Some(match name {
-        "_Z7barrierj" | "_Z18work_group_barrierj" | "_Z18work_group_barrierj12memory_scope" => Builtin::Barrier,
+        "_Z7barrierj" | "_Z18work_group_barrierj" | "_Z18work_group_barrierj12memory_scope" => {
+            Builtin::Barrier
+        }
         "_Z12get_local_idj" => Builtin::QueryOnAxis(Quantity::LocalId),
         "_Z14get_local_sizej" | "_Z23get_enqueued_local_sizej" => Builtin::QueryOnAxis(Quantity::LocalSize),
         "_Z12get_group_idj" => Builtin::QueryOnAxis(Quantity::GroupId),
@@ -115,7 +119,8 @@ fn opencl(module: &Module, name: &str) -> Option<Builtin> {
         "_Z12get_work_dimv" => without_axis(Quantity::Dimensions),
         _ => {
             let stem = unmangled(name)?;
-            let is_collective = ["work_group_", "sub_group", "wait_group_"].iter().any(|part| stem.contains(part));
+            let is_collective =
+                ["work_group_", "sub_group", "wait_group_"].iter().any(|part| stem.contains(part));
             // The user may have given such a name to a function of their own.
             return (is_collective && !has_body(module, name)).then_some(Builtin::Collective);
         }
@@ -124,7 +129,7 @@ fn opencl(module: &Module, name: &str) -> Option<Builtin> {
 
 fn has_body(module: &Module, name: &str) -> bool {
     let kind = module.global(name).map(|global| &global.kind);
-    matches!(kind, Some(crate::ir::GlobalKind::Function { has_body: true, .. }))
+    matches!(kind, Some(GlobalKind::Function { has_body: true, .. }))
 }
 
 fn nvptx(name: &str) -> Option<Builtin> {
@@ -139,7 +144,8 @@ fn nvptx(name: &str) -> Option<Builtin> {
 }
 
 fn amdgpu(name: &str) -> Option<Builtin> {
-    const IMPLICIT: &[ArgumentField] = &[ArgumentField { quantity: Quantity::LocalSize, offset: 12, bytes: 2 }];
+    const IMPLICIT: &[ArgumentField] =
+        &[ArgumentField { quantity: Quantity::LocalSize, offset: 12, bytes: 2 }];
     const DISPATCH: &[ArgumentField] = &[
         ArgumentField { quantity: Quantity::LocalSize, offset: 4, bytes: 2 },
         ArgumentField { quantity: Quantity::GlobalSize, offset: 12, bytes: 4 },
@@ -160,7 +166,8 @@ fn amdgpu(name: &str) -> Option<Builtin> {
 pub fn is_library_function(name: &str) -> bool {
     const C_FUNCTIONS: &str = "printf vprintf malloc free abort memcpy memmove memset __assertfail __assert_fail \
         __translate_sampler_initializer";
-    const FAMILIES: &str = "atomic_ atom_ convert_ vload vstore native_ half_ fast_ read_image write_image get_image_";
+    const FAMILIES: &str =
+        "atomic_ atom_ convert_ vload vstore native_ half_ fast_ read_image write_image get_image_";
     const OPENCL: &str = "abs abs_diff acos acosh acospi add_sat all any asin asinh asinpi atan atan2 atan2pi atanh \
         atanpi bitselect cbrt ceil clamp clz copysign cos cosh cospi cross ctz degrees distance dot erf erfc exp exp10 \
         exp2 expm1 fabs fdim floor fma fmax fmin fmod fract frexp get_fence hadd hypot ilogb isequal isfinite \
@@ -191,4 +198,16 @@ fn unmangled(name: &str) -> Option<&str> {
     let rest = name.strip_prefix("_Z")?;
     let (length, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
     rest.get(..length.parse().ok()?)
+}
+
+/// Whether `name` is a query in a convention that is not read here, such as SPIR-V's. Left in a loop
+/// over the work-items, it would give them all one answer.
+pub(super) fn is_foreign_query(module: &Module, name: &str) -> bool {
+    const PREFIXES: &str = "__spirv_BuiltIn __spirv_LocalInvocation __spirv_GlobalInvocation __spirv_Workgroup \
+        __spirv_Subgroup __builtin_spirv_BuiltIn __builtin_IB_get_local __builtin_IB_get_global __builtin_IB_get_group \
+        __ockl_get_ __acpp_sscp_get_ get_local_ get_global_ get_group_id get_num_groups llvm.spv.thread.id \
+        llvm.spv.group.id llvm.r600.read. llvm.genx.local. llvm.genx.group. llvm.amdgcn.kernarg.";
+    starts_with_any(unmangled(name).unwrap_or(name), PREFIXES)
+        && Builtin::named(module, name).is_none()
+        && !has_body(module, name)
 }

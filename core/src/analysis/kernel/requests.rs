@@ -1,5 +1,6 @@
 //! Finding the instructions that ask something of the work-group.
 
+use super::builtins::is_foreign_query;
 use super::marking::global_name;
 use super::{AXES, ArgumentField, Builtin, Query};
 use crate::analysis::address::constant_offset;
@@ -20,7 +21,7 @@ pub enum Request {
 pub fn requests(module: &Module, f: &Function) -> Vec<(Inst, Request)> {
     let mut found = Vec::new();
     for inst in f.all_insts() {
-        found.extend(use_of_global(f, inst).map(|request| (inst, request)));
+        found.extend(use_of_global(module, f, inst).map(|request| (inst, request)));
         let Some((name, call)) = f.direct_call(inst) else { continue };
         let request = match Builtin::named(module, name) {
             None => continue,
@@ -47,18 +48,25 @@ pub fn requests(module: &Module, f: &Function) -> Vec<(Inst, Request)> {
     found
 }
 
-fn use_of_global(f: &Function, inst: Inst) -> Option<Request> {
+fn use_of_global(module: &Module, f: &Function, inst: Inst) -> Option<Request> {
     if let Op::Load { ptr, .. } = f[inst].op
         && f[inst].ty == Type::I64
         && let Some(query) = f.as_constant(ptr).and_then(global_name).and_then(Query::of_global)
     {
         return Some(Request::Query(query));
     }
-    let mut names_one = false;
+    let mut found = None;
     for constant in f[inst].op.operands().into_iter().filter_map(|operand| f.as_constant(operand)) {
-        constant.for_each_global(&mut |name| names_one |= Query::of_global(name.as_str()).is_some());
+        constant.for_each_global(&mut |name| {
+            if Query::of_global(name.as_str()).is_some() {
+                found = Some(Request::Unclear("uses a launch global other than by loading its `i64`"));
+            } else if is_foreign_query(module, name.as_str()) {
+                found =
+                    Some(Request::Unclear("asks about the launch in a convention that oword does not read"));
+            }
+        });
     }
-    names_one.then_some(Request::Unclear("uses a launch global other than by loading its `i64`"))
+    found
 }
 
 /// Follows an AMDGPU argument pointer through constant offsets.
