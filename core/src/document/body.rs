@@ -4,7 +4,7 @@ use super::declarations::Environment;
 use super::section::Section;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Function, Module, Name, Signature, Span, Symbol};
-use crate::text::{Item, is_closed, read_body, references};
+use crate::text::{Item, Shorthands, is_closed, read_body, references};
 use crate::verify::verify;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
@@ -16,6 +16,7 @@ pub struct Body {
     pub name: Symbol,
     header: Arc<Section>,
     text: Arc<str>,
+    shorthands: Arc<Shorthands>,
     address_taken: Vec<Name>,
     function: OnceLock<Result<Arc<Function>, Diagnostic>>,
 }
@@ -24,7 +25,9 @@ pub struct Body {
 pub fn name_in(header: &Section) -> Symbol {
     match header.items() {
         [(Item::Global(global, _), _)] => global.name.clone(),
-        _ => Symbol::new(references(&header.text).find_map(|(_, name)| name.strip_prefix('@')).unwrap_or_default()),
+        _ => Symbol::new(
+            references(&header.text).find_map(|(_, name)| name.strip_prefix('@')).unwrap_or_default(),
+        ),
     }
 }
 
@@ -36,6 +39,7 @@ impl Body {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             address_taken: environment.address_taken.get(&name).cloned().unwrap_or_default(),
             name,
+            shorthands: environment.shorthands.clone(),
             header: header.clone(),
             text: body.text.clone(),
             function: OnceLock::new(),
@@ -58,7 +62,7 @@ impl Body {
         }
         let signature = self.signature()?;
         let read = || {
-            let f = read_body(&self.text, signature, module, &self.address_taken)?;
+            let f = read_body(&self.text, signature, module, &self.shorthands, &self.address_taken)?;
             verify(&f, module).map(|()| f)
         };
         read().map_err(|error| self.unfinished().unwrap_or_else(|| self.locate(error)))
@@ -66,7 +70,9 @@ impl Body {
 
     fn signature(&self) -> Result<Arc<Signature>, Diagnostic> {
         let items = self.header.items.as_ref().map_err(Clone::clone)?;
-        let signature = items.iter().find_map(|(item, _)| if let Item::Global(global, _) = item { global.as_signature() } else { None });
+        let signature = items.iter().find_map(|(item, _)| {
+            if let Item::Global(global, _) = item { global.as_signature() } else { None }
+        });
         Ok(signature.expect("a header declares a function").clone())
     }
 
@@ -79,9 +85,13 @@ impl Body {
         }
         let last_line = self.text.rsplit('\n').next().unwrap_or_default().trim_start();
         let end = Span::new(self.text.len() - last_line.len(), self.text.len());
-        let error = Diagnostic::error(end, format!("the text of `{name}` ends here, inside its body: the closing `}}` is missing"));
+        let error = Diagnostic::error(
+            end,
+            format!("the text of `{name}` ends here, inside its body: the closing `}}` is missing"),
+        );
         let is_cut_off = !is_closed(&self.text) && !self.text.contains("\n}");
-        is_cut_off.then(|| error.with(Span::new(0, 1), "the body opens here").map(|span| span.shifted(open as u32)))
+        is_cut_off
+            .then(|| error.with(Span::new(0, 1), "the body opens here").map(|span| span.shifted(open as u32)))
     }
 
     /// Makes a diagnostic that counts from the body's `{` count from `define`.

@@ -4,7 +4,7 @@ use super::ByName;
 use super::section::Section;
 use crate::diagnostic::Diagnostic;
 use crate::ir::{DataLayout, Declarations, Dialect, MAX_NESTING, Name, NamedStruct, Span, Type};
-use crate::text::{Item, Kind, module_without_bodies};
+use crate::text::{Item, Kind, Shorthands, module_without_bodies};
 use crate::verify::verify_global;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -15,6 +15,7 @@ type Spot = (usize, Span);
 /// All that a body is read against.
 pub struct Environment {
     pub declarations: Arc<Declarations>,
+    pub shorthands: Arc<Shorthands>,
     /// The position of each definition among the definitions.
     pub definitions: ByName<usize>,
     pub address_taken: ByName<Vec<Name>>,
@@ -26,7 +27,7 @@ fn error(spot: Spot, message: String) -> Diagnostic<Spot> {
 }
 
 impl Environment {
-    pub fn gather(sections: &[(u32, Arc<Section>)], dialect: Dialect) -> Environment {
+    pub fn gather(sections: &[(u32, Arc<Section>)], dialect: Dialect, shorthands: Shorthands) -> Environment {
         let mut tables =
             Tables { declarations: Declarations { dialect, ..Declarations::default() }, ..Tables::default() };
         let (mut definitions, mut address_taken, mut position) =
@@ -35,7 +36,10 @@ impl Environment {
             match (&section.items, section.kind) {
                 // An error in a header concerns only its function.
                 (Err(error), Kind::Items) => tables.diagnostics.push(error.clone().map(|span| (index, span))),
-                _ => section.items().iter().for_each(|(item, span)| tables.add(item, (index, *span))),
+                _ => section
+                    .items()
+                    .iter()
+                    .for_each(|(item, span)| tables.add(item, (index, *span), &shorthands)),
             }
             if section.kind == Kind::Header {
                 definitions.entry(super::body::name_in(section)).or_insert(position);
@@ -46,7 +50,7 @@ impl Environment {
             }
         }
         let (declarations, diagnostics) = tables.finish();
-        Environment { declarations, definitions, address_taken, diagnostics }
+        Environment { declarations, shorthands: shorthands.into(), definitions, address_taken, diagnostics }
     }
 }
 
@@ -59,7 +63,7 @@ struct Tables {
 }
 
 impl Tables {
-    fn add(&mut self, item: &Item, spot: Spot) {
+    fn add(&mut self, item: &Item, spot: Spot, shorthands: &Shorthands) {
         let tables = &mut self.declarations;
         let clash = match item {
             Item::Global(global, name) => {
@@ -67,7 +71,10 @@ impl Tables {
                 let earlier = tables.global_index.insert(global.name.clone(), index);
                 tables.globals.push(global.clone());
                 self.global_spots.push(spot);
-                earlier.map(|earlier| (global.name.to_string(), spot, Some(self.global_spots[earlier])))
+                // `@""` is no name, so any number of globals may have it.
+                earlier
+                    .filter(|_| global.name.as_str() != "\"\"")
+                    .map(|earlier| (global.name.to_string(), spot, Some(self.global_spots[earlier])))
             }
             Item::Struct(name, body) => {
                 tables.structs.insert(name.clone(), NamedStruct::new(*body));
@@ -86,7 +93,11 @@ impl Tables {
             }
             Item::DataLayout(layout) => return tables.data_layout = (**layout).clone(),
             Item::Triple(triple) => return tables.triple = Some(triple.clone()),
-            Item::Comdat | Item::UseListOrder => return,
+            Item::TypeAlias(name, _) if shorthands.ty(name).is_none() => {
+                let message = "a name for a type that is no struct needs a line of its own, `%name = type ...`, and may stand for at most 1024 bytes of text";
+                return self.diagnostics.push(error(spot, message.into()));
+            }
+            Item::TypeAlias(..) | Item::Comdat | Item::UseListOrder => return,
         };
         if let Some((name, spot, earlier)) = clash {
             let mut diagnostic = error(

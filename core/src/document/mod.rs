@@ -17,7 +17,7 @@ pub use output::Rewrite;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Bodies, Function, Module, Span, Symbol};
-use crate::text::{Kind, outline};
+use crate::text::{Kind, Shorthands, outline};
 use declarations::Environment;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -43,7 +43,15 @@ pub struct Definition {
 impl Document {
     pub fn new(text: &str, previous: Option<&Document>) -> Document {
         let outline = outline(text);
-        let sections = section::read_all(text, &outline, previous.map_or(&[], |previous| &previous.sections));
+        let items = outline.iter().filter(|(kind, _)| *kind == Kind::Items);
+        let shorthands = Shorthands::find(items.map(|(_, range)| &text[range.clone()]));
+        let previous = previous.filter(|previous| *previous.environment.shorthands == shorthands);
+        let sections = section::read_all(
+            text,
+            &outline,
+            &shorthands,
+            previous.map_or(&[], |previous| &previous.sections),
+        );
         let unchanged = previous.filter(|previous| {
             let same = |((_, old), (_, new)): (&(u32, Arc<Section>), &(u32, Arc<Section>))| {
                 old.declares_the_same_as(new)
@@ -54,7 +62,7 @@ impl Document {
         let unchanged = unchanged.filter(|previous| previous.environment.declarations.dialect == dialect);
         let environment = match unchanged {
             Some(previous) => previous.environment.clone(),
-            None => Arc::new(Environment::gather(&sections, dialect)),
+            None => Arc::new(Environment::gather(&sections, dialect, shorthands)),
         };
 
         let headers = sections.iter().tuple_windows().filter(|((_, header), _)| header.kind == Kind::Header);

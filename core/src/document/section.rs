@@ -3,7 +3,7 @@
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Name, Span, Symbol};
 use crate::parallel;
-use crate::text::{Item, Kind, block_addresses, read_header, read_items};
+use crate::text::{Item, Kind, Shorthands, block_addresses, read_header, read_items};
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -17,10 +17,10 @@ pub struct Section {
 }
 
 impl Section {
-    fn read(kind: Kind, text: &str) -> Section {
+    fn read(kind: Kind, text: &str, shorthands: &Shorthands) -> Section {
         let items = match kind {
-            Kind::Items => read_items(text),
-            Kind::Header => read_header(text),
+            Kind::Items => read_items(text, shorthands),
+            Kind::Header => read_header(text, shorthands),
             Kind::Body => Ok(Vec::new()),
         };
         Section { kind, text: text.into(), items, block_addresses: block_addresses(text) }
@@ -32,14 +32,26 @@ impl Section {
 
     /// Whether the rest of the module cannot tell the two apart.
     pub fn declares_the_same_as(self: &Arc<Section>, other: &Arc<Section>) -> bool {
-        let targets = |section: &Section| section.block_addresses.iter().map(|(f, block, _)| (f.clone(), block.clone())).collect::<Vec<_>>();
+        let targets = |section: &Section| {
+            section.block_addresses.iter().map(|(f, block, _)| (f.clone(), block.clone())).collect::<Vec<_>>()
+        };
         Arc::ptr_eq(self, other)
-            || self.kind == other.kind && if self.kind == Kind::Body { targets(self) == targets(other) } else { self.text == other.text }
+            || self.kind == other.kind
+                && if self.kind == Kind::Body {
+                    targets(self) == targets(other)
+                } else {
+                    self.text == other.text
+                }
     }
 }
 
 /// An edit leaves alone the sections before it and those after it, so only the others are read.
-pub fn read_all(text: &str, outline: &[(Kind, Range<usize>)], old: &[(u32, Arc<Section>)]) -> Vec<(u32, Arc<Section>)> {
+pub fn read_all(
+    text: &str,
+    outline: &[(Kind, Range<usize>)],
+    shorthands: &Shorthands,
+    old: &[(u32, Arc<Section>)],
+) -> Vec<(u32, Arc<Section>)> {
     let is_same = |((kind, range), (_, old)): &(&(Kind, Range<usize>), &(u32, Arc<Section>))| {
         *kind == old.kind && text[range.clone()] == *old.text
     };
@@ -47,9 +59,13 @@ pub fn read_all(text: &str, outline: &[(Kind, Range<usize>)], old: &[(u32, Arc<S
     let after = outline[before..].iter().rev().zip(old[before..].iter().rev()).take_while(is_same).count();
     let changed = &outline[before..outline.len() - after];
     let bytes = changed.iter().map(|(_, range)| range.len()).sum();
-    let fresh = parallel::map(changed, bytes, |(kind, range)| Arc::new(Section::read(*kind, &text[range.clone()])));
+    let fresh = parallel::map(changed, bytes, |(kind, range)| {
+        Arc::new(Section::read(*kind, &text[range.clone()], shorthands))
+    });
 
-    let kept = |sections: &[(u32, Arc<Section>)]| sections.iter().map(|(_, section)| section.clone()).collect::<Vec<_>>();
+    let kept = |sections: &[(u32, Arc<Section>)]| {
+        sections.iter().map(|(_, section)| section.clone()).collect::<Vec<_>>()
+    };
     let sections = kept(&old[..before]).into_iter().chain(fresh).chain(kept(&old[old.len() - after..]));
     outline.iter().map(|(_, range)| range.start as u32).zip(sections).collect()
 }

@@ -57,6 +57,8 @@ pub struct Parameter {
     pub ty: Type,
     pub attributes: Attributes,
     pub name: Name,
+    /// It has a number that the text leaves out, as it must up to LLVM 8.
+    pub is_name_implied: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -74,7 +76,12 @@ pub enum Metadata {
 impl Signature {
     /// A signature with nothing but its types.
     pub fn new(name: &str, result: Type, params: &[Type]) -> Signature {
-        let param = |&ty: &Type| Parameter { ty, attributes: Attributes::default(), name: Name::default() };
+        let param = |&ty: &Type| Parameter {
+            ty,
+            attributes: Attributes::default(),
+            name: Name::default(),
+            is_name_implied: false,
+        };
         Signature {
             name: Symbol::new(name),
             prefix: Attributes::default(),

@@ -2,6 +2,7 @@
 
 mod float;
 mod grammar;
+mod lines;
 mod outline;
 pub mod print;
 mod read;
@@ -10,5 +11,5 @@ mod scan;
 mod syntax_error;
 
 pub(crate) use outline::{Kind, is_closed, outline};
-pub(crate) use read::{Item, module_without_bodies, read_body, read_header, read_items};
+pub(crate) use read::{Item, Shorthands, module_without_bodies, read_body, read_header, read_items};
 pub(crate) use scan::{block_addresses, dialect, references};

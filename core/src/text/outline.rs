@@ -1,9 +1,11 @@
 //! Cuts a module into sections that can be read on their own, without parsing any of them.
 //!
-//! A line that starts with `define` always starts a new section. So a stray brace or quote spoils
+//! A line that starts with `define` always ends the body before it. So a stray brace or quote spoils
 //! only the function that it is in.
 
-use super::scan::{code, code_bytes};
+use super::lines::{is_instruction, is_label};
+use super::scan::{code, code_bytes, code_test};
+use itertools::Itertools;
 use memchr::{memchr2_iter, memmem};
 use std::ops::Range;
 
@@ -19,34 +21,51 @@ pub enum Kind {
 
 /// The sections of `text`, end to end.
 pub fn outline(text: &str) -> Vec<(Kind, Range<usize>)> {
-    let starts_line = |&at: &usize| matches!(text[..at].trim_end_matches([' ', '\t']).bytes().last(), None | Some(b'\n' | b'\r'));
-    let defines = memmem::find_iter(text.as_bytes(), "define").filter(|&at| is_define(&text[at..])).filter(starts_line);
-    let (mut sections, mut at) = (Vec::new(), 0);
-    for limit in defines.chain([text.len()]) {
-        while is_define(text[at..limit].trim_start()) {
-            let start = limit - text[at..limit].trim_start().len();
-            let open = start + header_length(&text[start..limit]);
-            let close = open + group_length(&text[open..limit]).unwrap_or(text[open..limit].trim_end().len());
-            cut_items(text, at..start, &mut sections);
-            sections.extend([(Kind::Header, start..open), (Kind::Body, open..close)]);
-            at = close;
-        }
-        cut_items(text, at..limit, &mut sections);
-        at = limit;
+    let keywords =
+        memmem::find_iter(text.as_bytes(), "define").filter(|&at| is_define(text, at)).collect_vec();
+    let starts_line = |&at: &usize| text[..at].trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
+    let mut limits = keywords.iter().copied().filter(starts_line).peekable();
+    let (mut keywords, mut sections, mut at) = (keywords.iter().copied(), Vec::new(), 0);
+    loop {
+        let mut is_code = code_test(&text[at..]);
+        let Some(start) = keywords.find(|&start| start >= at && is_code(start - at)) else { break };
+        while limits.next_if(|&limit| limit <= start).is_some() {}
+        let limit = limits.peek().copied().unwrap_or(text.len());
+        let open = start + header_length(&text[start..limit]);
+        let close = open + body_length(&text[open..limit]);
+        cut_items(text, at..start, &mut sections);
+        sections.extend([(Kind::Header, start..open), (Kind::Body, open..close)]);
+        at = close;
     }
+    cut_items(text, at..text.len(), &mut sections);
     sections
 }
 
-fn is_define(text: &str) -> bool {
-    text.strip_prefix("define").is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_whitespace() || "{[<%".contains(c)))
+fn is_define(text: &str, at: usize) -> bool {
+    let (before, after) = (&text[..at], &text[at + "define".len()..]);
+    (before.is_empty() || before.ends_with(|c: char| c.is_ascii_whitespace() || c == '}'))
+        && after.starts_with(|c: char| c.is_ascii_whitespace() || "{[<%".contains(c))
+}
+
+/// If instructions follow the closing brace, that brace is a mistake, and the body goes on.
+fn body_length(text: &str) -> usize {
+    let Some(length) = group_length(text) else { return text.trim_end().len() };
+    let next = text[length..].trim_start();
+    let next_line = &next[..next.floor_char_boundary(200)].lines().next().unwrap_or_default();
+    let goes_on =
+        !next.starts_with(';') && (next.starts_with('}') || is_instruction(next_line) || is_label(next_line));
+    if goes_on { text[length..].find("\n}").map_or(length, |end| length + end + 2) } else { length }
 }
 
 /// Debug information can run to megabytes. Cutting it at every thousandth node lets threads share
 /// it, and lets an edit leave most of it alone.
 fn cut_items(text: &str, range: Range<usize>, sections: &mut Vec<(Kind, Range<usize>)>) {
     let (items, mut start) = (&text[range.clone()], range.start);
-    let line_start = |found: usize| items[..found].trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix("\n!").map(str::len);
-    let cuts = (items.len() > 4096).then(|| memmem::find_iter(items.as_bytes(), "000 = ").filter_map(line_start));
+    let line_start = |found: usize| {
+        items[..found].trim_end_matches(|c: char| c.is_ascii_digit()).strip_suffix("\n!").map(str::len)
+    };
+    let cuts =
+        (items.len() > 4096).then(|| memmem::find_iter(items.as_bytes(), "000 = ").filter_map(line_start));
     for end in cuts.into_iter().flatten().map(|cut| range.start + cut).chain([range.end]) {
         if start < end {
             sections.push((Kind::Items, start..end));
@@ -84,15 +103,21 @@ fn is_data(text: &str, at: usize) -> bool {
     let (before, tail) = (&text[..at], text[..at].rsplit(')').next().unwrap_or_default());
     let holds_no_statement = || {
         let group = &text[at..at + group_length(&text[at..]).unwrap_or(0)];
-        let ends_block = ["ret ", "br ", "unreachable", "switch ", "resume ", "invoke "].iter().any(|word| group.contains(word));
+        let ends_block = ["ret ", "br ", "unreachable", "switch ", "resume ", "invoke "]
+            .iter()
+            .any(|word| group.contains(word));
         !group.is_empty() && !ends_block
     };
-    before.ends_with(['!', '<']) || tail.len() > 6 && (before.contains(" prefix ") || before.contains(" prologue ")) && holds_no_statement()
+    before.ends_with(['!', '<'])
+        || tail.len() > 6
+            && (before.contains(" prefix ") || before.contains(" prologue "))
+            && holds_no_statement()
 }
 
 /// The length of the group in braces that `text` starts with, if it is closed.
 fn group_length(text: &str) -> Option<usize> {
-    let braces = code(text).flat_map(|(start, bytes)| memchr2_iter(b'{', b'}', bytes).map(move |at| start + at));
+    let braces =
+        code(text).flat_map(|(start, bytes)| memchr2_iter(b'{', b'}', bytes).map(move |at| start + at));
     let mut depth = 0;
     let mut closing = braces.filter(|&at| {
         depth += if text.as_bytes()[at] == b'{' { 1 } else { -1 };

@@ -3,7 +3,7 @@
 use super::grammar::name;
 use crate::ir::{Dialect, MAX_NESTING, Name, Span, Symbol};
 use itertools::Itertools;
-use memchr::{memchr, memchr2, memmem};
+use memchr::{memchr, memchr3, memmem};
 use std::sync::LazyLock;
 
 /// The stretches of `text` that are neither strings nor comments, each with its offset.
@@ -11,12 +11,25 @@ pub fn code(text: &str) -> impl Iterator<Item = (usize, &[u8])> {
     let (bytes, mut at) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
         let (start, rest) = (at, bytes.get(at..)?);
-        let length = memchr2(b'"', b';', rest).unwrap_or(rest.len());
-        let closer = if rest.get(length) == Some(&b'"') { b'"' } else { b'\n' };
-        let skipped = rest.get(length + 1..).and_then(|inside| memchr(closer, inside));
-        at = skipped.map_or(usize::MAX, |skipped| start + length + skipped + 2);
-        Some((start, &rest[..length]))
+        let (code, other) = rest.split_at(memchr3(b'"', b';', b'/', rest).unwrap_or(rest.len()));
+        let skipped = match other {
+            [b'"', inside @ ..] => memchr(b'"', inside).map(|end| end + 2),
+            [b';', inside @ ..] => memchr(b'\n', inside).map(|end| end + 2),
+            [b'/', b'*', inside @ ..] => memmem::find(inside, b"*/").map(|end| end + 4),
+            _ => Some(1),
+        };
+        at = skipped.map_or(usize::MAX, |skipped| start + code.len() + skipped);
+        Some((start, code))
     })
+}
+
+/// Tells whether offsets, asked in rising order, lie outside strings and comments or start one.
+pub fn code_test(text: &str) -> impl FnMut(usize) -> bool {
+    let mut stretches = code(text).peekable();
+    move |offset| {
+        while stretches.next_if(|(start, bytes)| start + bytes.len() < offset).is_some() {}
+        stretches.peek().is_some_and(|&(start, _)| start <= offset)
+    }
 }
 
 /// Each byte of code with its offset.
@@ -32,7 +45,8 @@ pub fn too_deep(text: &str) -> Option<usize> {
     }
     let (limit, mut depth) = (MAX_NESTING + usize::from(text.starts_with('{')), 0usize);
     let deepest = code_bytes(text).find(|&(_, byte)| {
-        depth = (depth + usize::from(is_opening(byte))).saturating_sub(matches!(byte, b')' | b']' | b'}' | b'>').into());
+        depth = (depth + usize::from(is_opening(byte)))
+            .saturating_sub(matches!(byte, b')' | b']' | b'}' | b'>').into());
         depth > limit
     });
     deepest.map(|(offset, _)| offset)
@@ -48,7 +62,9 @@ pub fn dialect(text: &str) -> Dialect {
         let mut words = code.split_inclusive(|&byte| !is_name_byte(byte) && !b"%@!:".contains(&byte));
         words.find_map(|word| match word {
             [.., b'*'] => Some(Dialect::TypedPointers),
-            [b'p', b't', b'r', after] if !is_name_byte(*after) && *after != b':' => Some(Dialect::OpaquePointers),
+            [b'p', b't', b'r', after] if !is_name_byte(*after) && *after != b':' => {
+                Some(Dialect::OpaquePointers)
+            }
             _ => None,
         })
     };
@@ -74,8 +90,15 @@ pub fn block_addresses(text: &str) -> Vec<(Symbol, Name, Span)> {
     if KEYWORD.find(text.as_bytes()).is_none() {
         return Vec::new();
     }
-    let follows_keyword = |at: usize| text[..at].trim_end().strip_suffix('(').is_some_and(|before| before.trim_end().ends_with("blockaddress"));
-    let addresses = references(text).tuple_windows().filter(|&((at, function), _)| function.starts_with('@') && follows_keyword(at));
+    let follows_keyword = |at: usize| {
+        text[..at]
+            .trim_end()
+            .strip_suffix('(')
+            .is_some_and(|before| before.trim_end().ends_with("blockaddress"))
+    };
+    let addresses = references(text)
+        .tuple_windows()
+        .filter(|&((at, function), _)| function.starts_with('@') && follows_keyword(at));
     let read = |((_, function), (at, block)): ((usize, &str), (usize, &str))| {
         (Symbol::new(name(&function[1..]).as_str()), name(&block[1..]), Span::new(at, at + block.len()))
     };

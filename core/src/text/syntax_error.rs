@@ -63,18 +63,26 @@ pub fn explain(error: &Error<Rule>, text: &str) -> Diagnostic {
     }
     // A word where a type belongs may have been taken for an attribute.
     for (word, span) in [(token, here), (previous, just_before)] {
-        if expects(Rule::ty) && let Some(fix) = type_meant_by(word) {
+        if expects(Rule::ty)
+            && let Some(fix) = type_meant_by(word)
+        {
             return Diagnostic::error(span, format!("`{word}` is not a type in LLVM IR{fix}"));
         }
     }
     let wanted = EXPECTATIONS.iter().find(|(rule, _)| expects(*rule)).map(|(_, words)| words);
-    let is_type = TYPE_WORDS.contains(&token) || token.strip_prefix('i').is_some_and(|width| width.parse::<u32>().is_ok());
+    let is_type = TYPE_WORDS.contains(&token)
+        || token.strip_prefix('i').is_some_and(|width| width.parse::<u32>().is_ok());
     match wanted {
-        _ if expects(Rule::OPCODE) => Diagnostic::error(here, format!("the instruction was complete before `{token}`")),
-        Some(wanted) if starts_line => Diagnostic::error(just_before, format!("expected {wanted} after this")),
-        Some(_) if expects(Rule::VALUE) && is_type && before.ends_with(',') => {
-            Diagnostic::error(here, format!("both operands have one type, which is written once: remove this `{token}`"))
+        _ if expects(Rule::OPCODE) => {
+            Diagnostic::error(here, format!("the instruction was complete before `{token}`"))
         }
+        Some(wanted) if starts_line => {
+            Diagnostic::error(just_before, format!("expected {wanted} after this"))
+        }
+        Some(_) if expects(Rule::VALUE) && is_type && before.ends_with(',') => Diagnostic::error(
+            here,
+            format!("both operands have one type, which is written once: remove this `{token}`"),
+        ),
         Some(wanted) => Diagnostic::error(here, format!("expected {wanted}, but found `{token}`")),
         None => Diagnostic::error(here, format!("`{token}` makes no sense here")),
     }
@@ -89,8 +97,11 @@ fn token_at(text: &str, at: usize) -> &str {
     &rest[..first + more]
 }
 
-fn not_an_opcode(token: &str) -> String {
-    let opcodes = BinOp::VARIANTS.iter().chain(CastOp::VARIANTS).copied().chain(OTHER_OPCODES.split_whitespace());
+pub fn opcodes() -> impl Iterator<Item = &'static str> {
+    BinOp::VARIANTS.iter().chain(CastOp::VARIANTS).copied().chain(OTHER_OPCODES.split_whitespace())
+}
+
+pub fn not_an_opcode(token: &str) -> String {
     let hint = match token {
         "div" => "; choose `sdiv`, `udiv` or `fdiv`".into(),
         "rem" | "mod" => "; choose `srem`, `urem` or `frem`".into(),
@@ -106,7 +117,7 @@ fn not_an_opcode(token: &str) -> String {
         {
             "; there is no instruction that copies a value, so use the value itself where it is needed".into()
         }
-        _ => did_you_mean(token, opcodes),
+        _ => did_you_mean(token, opcodes()),
     };
     format!("`{token}` is not an instruction{hint}")
 }
@@ -120,7 +131,10 @@ fn type_meant_by(word: &str) -> Option<String> {
         "long" | "size_t" | "u64" => "i64",
         "f32" => "float",
         "f64" => "double",
-        _ => return Some(did_you_mean(word, TYPE_WORDS)).filter(|hint| !hint.is_empty() && first_word(word) == word),
+        _ => {
+            return Some(did_you_mean(word, TYPE_WORDS))
+                .filter(|hint| !hint.is_empty() && first_word(word) == word);
+        }
     };
     Some(format!("; write `{meant}`"))
 }

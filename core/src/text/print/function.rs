@@ -43,7 +43,10 @@ pub fn lines(f: &Function, style: Style) -> Vec<Line> {
         |attachment: &&Attachment| shows_debug || !matches!(attachment.kind(), "dbg" | "DIAssignID");
 
     let signature = f.signature();
-    let prototype = prototype(signature, |index| Some(printer.name(&signature.params[index].name).clone()));
+    let prototype = prototype(signature, |param| {
+        let is_left_out = param.is_name_implied && param.name.number().is_some();
+        (!is_left_out).then(|| printer.name(&param.name).clone())
+    });
     let metadata =
         signature.metadata.iter().filter(is_shown).map(|attachment| format!(" {attachment}")).join("");
     let opening = comment_after(f, Some(Span::new(0, 1)));

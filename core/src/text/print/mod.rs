@@ -6,7 +6,7 @@ mod instruction;
 
 pub use function::{Line, LineKey, Style, function, lines, renumbered_blocks};
 
-use crate::ir::{Function, Global, GlobalKind, Inst, Name, Signature, Value};
+use crate::ir::{Function, Global, GlobalKind, Inst, Name, Parameter, Signature, Value};
 use itertools::Itertools;
 use std::fmt::{self, Display};
 
@@ -48,11 +48,11 @@ pub fn declaration(global: &Global) -> String {
     }
 }
 
-/// What follows `define` or `declare`, with each parameter named by `name_of` its position.
-fn prototype(signature: &Signature, name_of: impl Fn(usize) -> Option<Name>) -> impl Display {
+/// What follows `define` or `declare`, with each parameter named by `name_of`.
+fn prototype(signature: &Signature, name_of: impl Fn(&Parameter) -> Option<Name>) -> impl Display {
     fmt::from_fn(move |out| {
-        let params = signature.params.iter().enumerate().map(|(index, param)| {
-            let name = name_of(index).map(|name| format!(" {name}")).unwrap_or_default();
+        let params = signature.params.iter().map(|param| {
+            let name = name_of(param).map(|name| format!(" {name}")).unwrap_or_default();
             format!("{}{}{name}", param.ty, param.attributes)
         });
         let params = params.chain(signature.variadic.then(|| "...".into())).format(", ");

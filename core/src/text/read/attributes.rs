@@ -1,17 +1,21 @@
 //! Reads attributes and metadata attachments.
 
-use super::Read;
+use super::attribute_words::complaint;
 use super::types::read_type;
+use super::{Read, Shorthands};
 use crate::ir::{Attachment, Attachments, Attribute, Attributes};
-use crate::text::grammar::{Children, Rule};
+use crate::text::grammar::{Children, Rule, error};
 
 /// The attributes that come next, if any.
-pub fn read_attributes(children: &mut Children) -> Read<Attributes> {
+pub fn read_attributes(children: &mut Children, short: &Shorthands) -> Read<Attributes> {
     let mut attributes = Attributes::default();
     while let Some(pair) = children.eat(Rule::attribute) {
         let mut attribute = Attribute::new(pair.as_str());
+        if let Some(message) = complaint(attribute.name()) {
+            return Err(error(&pair, message));
+        }
         if pair.as_str().ends_with(')') {
-            attribute.ty = Children::of(pair).eat(Rule::ty).map(read_type).transpose()?;
+            attribute.ty = Children::of(pair).eat(Rule::ty).map(|ty| read_type(ty, short)).transpose()?;
         }
         attributes.0.push(attribute);
     }
@@ -19,10 +23,14 @@ pub fn read_attributes(children: &mut Children) -> Read<Attributes> {
 }
 
 pub fn read_attachments(children: &mut Children) -> Attachments {
-    Attachments(std::iter::from_fn(|| children.eat(Rule::attachment)).map(|pair| Attachment::parse(pair.as_str())).collect())
+    Attachments(
+        std::iter::from_fn(|| children.eat(Rule::attachment))
+            .map(|pair| Attachment::parse(pair.as_str()))
+            .collect(),
+    )
 }
 
 /// The space that an `addrspace(1)` among `attributes` names.
-pub fn stated_space(attributes: &Attributes) -> Option<u32> {
-    attributes.number("addrspace")?.try_into().ok()
+pub fn stated_space(attributes: &Attributes, short: &Shorthands) -> Option<u32> {
+    short.space(attributes.get("addrspace")?.argument())
 }

@@ -1,18 +1,22 @@
 //! Reads the body of a function: its blocks, and the order of what is in them.
 
-use super::Read;
 use super::constant::read_constant;
 use super::scope::Scope;
 use super::types::read_type;
+use super::{Read, Shorthands};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Block, DebugPart, DebugRecord, Function, Module, Name, Position, Signature, Span, Type, Value};
+use crate::ir::{
+    Block, DebugPart, DebugRecord, Function, Module, Name, Position, Signature, Span, Type, Value,
+};
 use crate::text::grammar::{Children, Pair, Rule, error, name, parse, span};
 use crate::text::scan::is_name_byte;
 use itertools::Itertools;
+use memchr::memchr;
 use std::sync::Arc;
 
 pub(super) struct BodyReader<'m> {
     pub module: &'m Module,
+    pub short: &'m Shorthands,
     pub f: Function,
     scope: Scope,
     /// The block that still lacks its terminator.
@@ -22,9 +26,16 @@ pub(super) struct BodyReader<'m> {
 }
 
 /// `text` runs from `{` to `}`. `address_taken` lists the blocks that a `blockaddress` names.
-pub fn read_body(text: &Arc<str>, signature: Arc<Signature>, module: &Module, address_taken: &[Name]) -> Read<Function> {
+pub fn read_body(
+    text: &Arc<str>,
+    signature: Arc<Signature>,
+    module: &Module,
+    short: &Shorthands,
+    address_taken: &[Name],
+) -> Read<Function> {
     let f = Function::new(signature, module.declarations().dialect, text.clone());
-    let mut reader = BodyReader { module, scope: Scope::new(&f)?, f, open_block: None, debug_records: Vec::new() };
+    let mut reader =
+        BodyReader { module, short, scope: Scope::new(&f)?, f, open_block: None, debug_records: Vec::new() };
     for statement in parse(Rule::body, text)? {
         match statement.as_rule() {
             Rule::instruction => reader.statement(statement)?,
@@ -32,7 +43,7 @@ pub fn read_body(text: &Arc<str>, signature: Arc<Signature>, module: &Module, ad
             Rule::label => {
                 reader.end_block()?;
                 let spelling = statement.as_str();
-                let label = Some(name(&spelling[..spelling.len() - 1])).filter(|name| name.as_str() != "\"\"");
+                let label = Some(name(&spelling[..spelling.len() - 1])).filter(|name| !name.is_empty());
                 reader.start_block(label, span(&statement))?;
             }
             _ => {} // The order of uses means nothing to a program.
@@ -41,10 +52,19 @@ pub fn read_body(text: &Arc<str>, signature: Arc<Signature>, module: &Module, ad
     reader.end_block()?;
     reader.scope.close()?;
     if reader.f.blocks().next().is_none() {
-        return Err(Diagnostic::error(Span::new(0, 1), "a function needs at least one instruction, such as `ret void`"));
+        return Err(Diagnostic::error(
+            Span::new(0, 1),
+            "a function needs at least one instruction, such as `ret void`",
+        ));
     }
-    for block in address_taken.iter().filter_map(|name| reader.scope.defined_block(name)) {
-        reader.f.mark_address_taken(block);
+    for name in address_taken {
+        let missing = || {
+            Diagnostic::error(
+                Span::new(0, 1),
+                format!("a `blockaddress` names `{name}`, but this function has no such block"),
+            )
+        };
+        reader.f.mark_address_taken(reader.scope.defined_block(name).ok_or_else(missing)?);
     }
     Ok(reader.f)
 }
@@ -66,7 +86,10 @@ impl BodyReader<'_> {
                 let message = "a block must end in a terminator such as `br` or `ret`; it never falls through to the next";
                 Diagnostic::error(last, message).with(label, format!("`{name}` starts here"))
             }
-            None => Diagnostic::error(label.unwrap_or_default(), format!("the block `{name}` is empty; it needs at least a `br` or a `ret`")),
+            None => Diagnostic::error(
+                label.unwrap_or_default(),
+                format!("the block `{name}` is empty; it needs at least a `br` or a `ret`"),
+            ),
         })
     }
 
@@ -85,13 +108,22 @@ impl BodyReader<'_> {
         if data.op.is_terminator() {
             self.open_block = None;
         }
-        let at_name = result.map_or(whole, |result| Span { end: whole.start + 1 + result.len() as u32, ..whole });
+        let at_name =
+            result.map_or(whole, |result| Span { end: whole.start + 1 + result.len() as u32, ..whole });
         let (inst, name) = match (data.ty, result) {
             (Type::Void, None) => (self.f.create(data), Name::default()),
             (Type::Void, Some(_)) => {
-                return Err(Diagnostic::error(at_name, format!("this `{}` gives no result, so there is nothing to name", data.op.opcode())));
+                return Err(Diagnostic::error(
+                    at_name,
+                    format!("this `{}` gives no result, so there is nothing to name", data.op.opcode()),
+                ));
             }
-            _ => self.scope.define_value(&mut self.f, result.filter(|&text| text != "\"\"").map(name), data, at_name)?,
+            _ => self.scope.define_value(
+                &mut self.f,
+                result.map(name).filter(|name| !name.is_empty()),
+                data,
+                at_name,
+            )?,
         };
         self.f.set_label(inst, name, whole);
         self.f.move_to(inst, Position::End(block));
@@ -109,14 +141,25 @@ impl BodyReader<'_> {
         let mut locals = Vec::new();
         while let Some(parent) = pending.pop() {
             let children = parent.into_inner().collect_vec();
-            let is_local = |(ty, value): &(&Pair, &Pair)| ty.as_rule() == Rule::ty && value.as_rule() == Rule::local;
-            locals.extend(children.iter().tuple_windows().filter(is_local).map(|(ty, value)| (ty.clone(), value.clone())));
-            pending.extend(children.into_iter().filter(|child| matches!(child.as_rule(), Rule::metadata_argument | Rule::argument_list)));
+            let is_local =
+                |(ty, value): &(&Pair, &Pair)| ty.as_rule() == Rule::ty && value.as_rule() == Rule::local;
+            locals.extend(
+                children
+                    .iter()
+                    .tuple_windows()
+                    .filter(is_local)
+                    .map(|(ty, value)| (ty.clone(), value.clone())),
+            );
+            pending.extend(
+                children
+                    .into_iter()
+                    .filter(|child| matches!(child.as_rule(), Rule::metadata_argument | Rule::argument_list)),
+            );
         }
         for (ty, local) in locals.into_iter().sorted_by_key(|(ty, _)| ty.as_span().start()) {
             parts.push(DebugPart::Text(text[at..ty.as_span().start()].into()));
             at = local.as_span().end();
-            parts.push(DebugPart::Value(self.value(local, read_type(ty)?)?));
+            parts.push(DebugPart::Value(self.value(local, read_type(ty, self.short)?)?));
         }
         parts.push(DebugPart::Text(text[at..end].into()));
         self.debug_records.push(DebugRecord(parts));
@@ -125,15 +168,17 @@ impl BodyReader<'_> {
 
     pub(super) fn value(&mut self, pair: Pair, ty: Type) -> Read<Value> {
         match pair.as_rule() {
-            Rule::local if ty == Type::Label => Err(error(&pair, "only a branch can use a block")),
+            Rule::local if ty == Type::Label => {
+                Err(error(&pair, "oword reads a block only as the target of a branch"))
+            }
             Rule::local => self.scope.value(&mut self.f, name(&pair.as_str()[1..]), ty, span(&pair)),
-            _ => Ok(self.f.constant(read_constant(pair, ty)?)),
+            _ => Ok(self.f.constant(read_constant(pair, ty, self.short)?)),
         }
     }
 
     /// A type and the value after it.
     pub(super) fn typed(&mut self, children: &mut Children) -> Read<Value> {
-        let ty = read_type(children.demand())?;
+        let ty = read_type(children.demand(), self.short)?;
         self.value(children.demand(), ty)
     }
 
@@ -151,6 +196,7 @@ fn result_name(result: &str) -> &str {
 
 fn is_debug_call(pair: &Pair) -> bool {
     let text = pair.as_str();
-    let callee = text.bytes().take(40).position(|byte| byte == b'@').map_or("", |at| &text[at..]);
-    callee.starts_with("@llvm.dbg.") && (text.starts_with("call void ") || text.starts_with("tail call "))
+    let first_global = || memchr(b'@', text.as_bytes()).map_or("", |at| &text[at..]);
+    ["call ", "tail ", "notail "].iter().any(|start| text.starts_with(start))
+        && first_global().starts_with("@llvm.dbg.")
 }

@@ -1,51 +1,64 @@
 //! Reads constants.
 
-use super::Read;
 use super::literal::read_number;
 use super::types::read_type;
+use super::{Read, Shorthands};
 use crate::ir::{ConstExpr, Constant, ConstantKind, ExprOp, Flags, InRange, Int, Symbol, Type};
 use crate::text::grammar::{Children, Pair, Rule, error, first_word, name, number, unquote};
 use std::sync::Arc;
 
 pub fn read_symbol(pair: &Pair) -> Symbol {
     match &pair.as_str()[1..] {
+        "\"\"" => Symbol::new("\"\""),
         quoted if quoted.starts_with(['"', '0']) => Symbol::new(name(quoted).as_str()),
         plain => Symbol::new(plain),
     }
 }
 
 /// A type and the constant after it.
-pub fn read_typed_constant(children: &mut Children) -> Read<Constant> {
-    let ty = read_type(children.demand())?;
-    read_constant(children.demand(), ty)
+pub fn read_typed_constant(children: &mut Children, short: &Shorthands) -> Read<Constant> {
+    let ty = read_type(children.demand(), short)?;
+    read_constant(children.demand(), ty, short)
 }
 
-pub fn read_constant(pair: Pair, ty: Type) -> Read<Constant> {
+pub fn read_constant(pair: Pair, ty: Type, short: &Shorthands) -> Read<Constant> {
     let text = pair.as_str();
     let is_value_type = !matches!(ty, Type::Void | Type::Label | Type::Metadata | Type::Function(_));
     let kind = match (pair.as_rule(), text) {
         (Rule::number, _) => read_number(text, ty).map_err(|message| error(&pair, message))?,
         (Rule::global, _) if ty.is_pointer() => ConstantKind::Global(read_symbol(&pair)),
-        (Rule::global, _) => return Err(error(&pair, format!("`{text}` is an address, so its type is `ptr` and not `{ty}`"))),
-        (Rule::literal, "true" | "false") if ty == Type::I1 => ConstantKind::Int(Int::from_bool(text == "true")),
+        (Rule::global, _) => {
+            return Err(error(&pair, format!("`{text}` is an address, so its type is `ptr` and not `{ty}`")));
+        }
+        (Rule::literal, "true" | "false") if ty == Type::I1 => {
+            ConstantKind::Int(Int::from_bool(text == "true"))
+        }
         (Rule::literal, "null") if ty.is_pointer() => ConstantKind::Zero,
         (Rule::literal, "none") if ty == Type::Token => ConstantKind::Zero,
         (Rule::literal, "zeroinitializer") if is_value_type => return Ok(Constant::zero(ty)),
         (Rule::literal, "undef") if is_value_type => ConstantKind::Undef,
         (Rule::literal, "poison") if is_value_type => ConstantKind::Poison,
         (Rule::bytes, _) => bytes(&pair, ty)?,
-        (Rule::vector | Rule::array | Rule::structure | Rule::packed, _) => aggregate(pair, ty)?,
-        (Rule::expression, _) => return read_expression(pair, Some(ty)),
+        (Rule::vector | Rule::array | Rule::structure | Rule::packed, _) => aggregate(pair, ty, short)?,
+        (Rule::expression, _) => return read_expression(pair, Some(ty), short),
         (Rule::block_address, _) if ty.is_pointer() => {
             let mut children = Children::of(pair);
-            ConstantKind::BlockAddress(Arc::new((read_symbol(&children.demand()), name(&children.demand().as_str()[1..]))))
+            ConstantKind::BlockAddress(Arc::new((
+                read_symbol(&children.demand()),
+                name(&children.demand().as_str()[1..]),
+            )))
         }
         (Rule::function_alias, _) if ty.is_pointer() => {
             let keyword = if first_word(text) == "no_cfi" { "no_cfi" } else { "dso_local_equivalent" };
             ConstantKind::FunctionAlias(keyword, read_symbol(&Children::of(pair).demand()))
         }
         (Rule::inline_asm, _) => ConstantKind::InlineAsm(text.into()),
-        (Rule::local, _) => return Err(error(&pair, format!("`{text}` is computed at run time, so it cannot be part of a constant"))),
+        (Rule::local, _) => {
+            return Err(error(
+                &pair,
+                format!("`{text}` is computed at run time, so it cannot be part of a constant"),
+            ));
+        }
         _ => return Err(error(&pair, format!("`{text}` is not a value of type `{ty}`"))),
     };
     Ok(Constant { ty, kind })
@@ -55,22 +68,32 @@ fn bytes(pair: &Pair, ty: Type) -> Read<ConstantKind> {
     let bytes = unquote(pair.as_str());
     let length = bytes.len() as u64;
     match ty {
-        Type::Array(array) if array.element == Type::I8 && array.len == length => Ok(ConstantKind::Bytes(bytes.into())),
-        _ => Err(error(pair, format!("this string has {length} bytes, so its type is `[{length} x i8]` and not `{ty}`"))),
+        Type::Array(array) if array.element == Type::I8 && array.len == length => {
+            Ok(ConstantKind::Bytes(bytes.into()))
+        }
+        _ => Err(error(
+            pair,
+            format!("this string has {length} bytes, so its type is `[{length} x i8]` and not `{ty}`"),
+        )),
     }
 }
 
-fn aggregate(pair: Pair, ty: Type) -> Read<ConstantKind> {
+fn aggregate(pair: Pair, ty: Type, short: &Shorthands) -> Read<ConstantKind> {
     let (rule, mut children, mut elements) = (pair.as_rule(), Children::of(pair.clone()), Vec::new());
     while children.peek().is_some() {
-        elements.push(read_typed_constant(&mut children)?);
+        elements.push(read_typed_constant(&mut children, short)?);
     }
-    let all_are = |element: Type, count: u64| elements.len() as u64 == count && elements.iter().all(|e| e.ty.matches(element));
+    let all_are = |element: Type, count: u64| {
+        elements.len() as u64 == count && elements.iter().all(|e| e.ty.matches(element))
+    };
     let fits = match (rule, ty) {
-        (Rule::vector, Type::Vector(vector)) => !vector.scalable && all_are(vector.element, vector.lanes.into()),
+        (Rule::vector, Type::Vector(vector)) => {
+            !vector.scalable && all_are(vector.element, vector.lanes.into())
+        }
         (Rule::array, Type::Array(array)) => all_are(array.element, array.len),
         (Rule::structure | Rule::packed, Type::Struct(body)) => {
-            let fields_fit = elements.iter().zip(&body.fields).all(|(element, &field)| element.ty.matches(field));
+            let fields_fit =
+                elements.iter().zip(&body.fields).all(|(element, &field)| element.ty.matches(field));
             body.packed == (rule == Rule::packed) && elements.len() == body.fields.len() && fields_fit
         }
         // Only the module knows the fields, so the verifier compares them.
@@ -85,7 +108,7 @@ fn aggregate(pair: Pair, ty: Type) -> Read<ConstantKind> {
 }
 
 /// The target of an alias may leave out its type, which then follows from the expression.
-pub fn read_expression(pair: Pair, stated: Option<Type>) -> Read<Constant> {
+pub fn read_expression(pair: Pair, stated: Option<Type>, short: &Shorthands) -> Read<Constant> {
     let mut children = Children::of(pair.clone());
     let operator = children.demand().as_str();
     let (mut flags, mut predicate, mut in_range, mut lone_type) = (Flags::empty(), "", None, None);
@@ -100,12 +123,16 @@ pub fn read_expression(pair: Pair, stated: Option<Type>) -> Read<Constant> {
                 let mut bounds = Children::of(child);
                 in_range = Some(InRange::Bytes(number(&bounds.demand())?, number(&bounds.demand())?));
             }
-            _ if children.peek().is_none() || children.at(Rule::ty) => lone_type = Some(read_type(child)?),
-            _ => operands.push(read_constant(children.demand(), read_type(child)?)?),
+            _ if children.peek().is_none() || children.at(Rule::ty) => {
+                lone_type = Some(read_type(child, short)?)
+            }
+            _ => operands.push(read_constant(children.demand(), read_type(child, short)?, short)?),
         }
     }
     let op = match (operator, lone_type, operands.len()) {
-        ("splat", None, 1) if stated.is_some_and(|ty| ty.is_vector() && ty.scalar().matches(operands[0].ty)) => {
+        ("splat", None, 1)
+            if stated.is_some_and(|ty| ty.is_vector() && ty.scalar().matches(operands[0].ty)) =>
+        {
             let lane = Arc::new(operands.remove(0));
             return Ok(Constant { ty: stated.unwrap_or(lane.ty), kind: ConstantKind::Splat(lane) });
         }
@@ -124,10 +151,14 @@ pub fn read_expression(pair: Pair, stated: Option<Type>) -> Read<Constant> {
         (_, None, 2) => operator.parse().ok().map(ExprOp::Binary),
         _ => None,
     };
-    let op = op.ok_or_else(|| error(&pair, format!("these are not the operands of a constant `{operator}`")))?;
+    let op =
+        op.ok_or_else(|| error(&pair, format!("these are not the operands of a constant `{operator}`")))?;
     let ty = match (&op, lone_type, stated) {
         (ExprOp::Cast(_), Some(target), Some(stated)) if !target.matches(stated) => {
-            return Err(error(&pair, format!("this `{operator}` gives a `{target}`, but a `{stated}` is needed here")));
+            return Err(error(
+                &pair,
+                format!("this `{operator}` gives a `{target}`, but a `{stated}` is needed here"),
+            ));
         }
         (ExprOp::Cast(_), Some(target), _) => target,
         _ => stated.unwrap_or(operands[0].ty),

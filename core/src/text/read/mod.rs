@@ -3,6 +3,7 @@
 //! The reader checks what it must know in order to build the IR at all: names, numbering, that a
 //! literal fits its type, and that each block ends. All other rules are the verifier's.
 
+mod attribute_words;
 mod attributes;
 mod body;
 mod constant;
@@ -10,10 +11,13 @@ mod instruction;
 mod items;
 mod literal;
 mod scope;
+mod shorthands;
 mod types;
 
 pub use body::read_body;
 pub use items::{Item, read_header, read_items};
+
+pub use shorthands::Shorthands;
 
 use crate::ir::{Bodies, Declarations, Function, Module};
 use std::sync::Arc;

@@ -1,7 +1,7 @@
 //! Characters that editors and web pages slip in, and that nobody can see.
 
-use super::lines::code_test;
 use super::{Edit, Repaired};
+use crate::text::scan::code_test;
 use memchr::memchr3_iter;
 
 const BYTE_ORDER_MARK: char = '\u{feff}';

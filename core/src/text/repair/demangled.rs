@@ -1,8 +1,9 @@
 //! Compiler Explorer demangles names without quoting them, as in `@geo::Point::norm() const(ptr %this)`.
 
-use super::lines::{code_test, lines};
 use super::{Edit, Repaired};
 use crate::text::grammar::first_word;
+use crate::text::lines::lines;
+use crate::text::scan::code_test;
 use memchr::{memchr2_iter, memmem, memrchr2};
 use std::ops::Range;
 

@@ -1,9 +1,9 @@
 //! Recognises what is not IR text at all, and says how to get IR from it.
 
 use super::Repaired;
-use super::lines::{holds_ir, is_item, lines};
 use crate::diagnostic::Diagnostic;
 use crate::ir::Span;
+use crate::text::lines::{holds_ir, is_item, lines};
 
 const BITCODE: &str =
     "this is LLVM bitcode, not text; `llvm-dis FILE.bc` turns it into text, as does `-S` for clang and opt";

@@ -6,7 +6,6 @@ mod characters;
 mod demangled;
 mod foreign;
 mod fragment;
-mod lines;
 mod offsets;
 mod snapshots;
 mod surroundings;

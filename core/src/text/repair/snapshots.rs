@@ -1,8 +1,8 @@
 //! Texts that hold IR among other things, perhaps several times over: Markdown with code blocks, and
 //! the logs of `-print-after-all` and its kin.
 
-use super::lines::{holds_ir, is_definition, lines, marked};
 use super::{Edit, Repaired};
+use crate::text::lines::{holds_ir, is_definition, lines, marked};
 use itertools::Itertools;
 use std::ops::Range;
 

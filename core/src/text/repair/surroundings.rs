@@ -1,8 +1,8 @@
 //! Shell prompts, compiler warnings and sentences, before and after the IR.
 
 use super::Repaired;
-use super::lines::{holds_ir, is_instruction, is_item, is_label, lines};
 use crate::text::grammar::first_word;
+use crate::text::lines::{holds_ir, is_instruction, is_item, is_label, lines};
 
 pub fn trim(draft: &mut Repaired) {
     let text = &*draft.text;

@@ -5,11 +5,11 @@
 
 mod survey;
 
-use super::lines::{is_definition, is_instruction, is_item, is_label, lines};
 use super::{Edit, Repaired, Rewrite};
 use crate::diagnostic::Diagnostic;
 use crate::text::grammar::{Rule, parse};
-use crate::text::{Item, Kind, module_without_bodies, outline, read_body, read_header};
+use crate::text::lines::{is_definition, is_instruction, is_item, is_label, lines};
+use crate::text::{Item, Kind, Shorthands, module_without_bodies, outline, read_body, read_header};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
@@ -48,9 +48,10 @@ pub fn wrap(draft: &mut Repaired) -> Result<(), Diagnostic> {
 fn type_of(name: &str, text: &str) -> Option<String> {
     let sections = outline(text).into_iter().skip_while(|(kind, _)| *kind != Kind::Header);
     let [header, body] = sections.map(|(_, range)| &text[range]).next_array()?;
-    let (Item::Global(global, _), _) = read_header(header).ok()?.pop()? else { return None };
+    let short = Shorthands::default();
+    let (Item::Global(global, _), _) = read_header(header, &short).ok()?.pop()? else { return None };
     let module = module_without_bodies(Default::default());
-    let f = read_body(&body.into(), global.as_signature()?.clone(), &module, &[]).ok()?;
+    let f = read_body(&body.into(), global.as_signature()?.clone(), &module, &short, &[]).ok()?;
     f.all_insts().find(|&inst| f.name_of(inst).as_str() == name).map(|inst| f[inst].ty.to_string())
 }
 

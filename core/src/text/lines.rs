@@ -1,7 +1,7 @@
 //! What a line is, judged by how it starts.
 
-use crate::text::grammar::first_word;
-use crate::text::scan::{code, is_name_byte};
+use super::grammar::first_word;
+use super::scan::{code_test, is_name_byte};
 use memchr::{memchr, memmem};
 use std::ops::Range;
 
@@ -34,15 +34,6 @@ pub fn marked(text: &str, marker: &str, prefixes: &[&str]) -> Vec<Range<usize>> 
         found.retain(|line| is_code(line.start));
     }
     found
-}
-
-/// Tells whether offsets, asked in rising order, lie outside strings and comments or start one.
-pub fn code_test(text: &str) -> impl FnMut(usize) -> bool {
-    let mut stretches = code(text).peekable();
-    move |offset| {
-        while stretches.next_if(|(start, bytes)| start + bytes.len() < offset).is_some() {}
-        stretches.peek().is_some_and(|&(start, _)| start <= offset)
-    }
 }
 
 /// What follows `name =`, if `line` starts so, with one of `sigils` before the name.
