@@ -42,7 +42,12 @@ impl Area {
     /// Smaller on each side, but never gone.
     pub fn inset(self, across: i32, down: i32) -> Area {
         let across = across.min((self.width - 2) / 2).max(0);
-        Area::new(self.left + across, self.top + down, (self.width - 2 * across).max(2), self.height - 2 * down)
+        Area::new(
+            self.left + across,
+            self.top + down,
+            (self.width - 2 * across).max(2),
+            self.height - 2 * down,
+        )
     }
 }
 
@@ -86,7 +91,7 @@ impl Canvas {
         let beyond = match class {
             _ if class.contains("end") => 0,
             _ if class.contains("middle") => text_width(text) / 2,
-            _ if class.contains("code") => text_width(text),
+            _ if class.contains("fixed") => text_width(text),
             _ => prose_width(text),
         };
         self.grow_to(x + beyond, y + LINE / 2);
@@ -97,8 +102,8 @@ impl Canvas {
     /// A rectangle with `text` in its middle, if that fits.
     pub fn cell(&mut self, class: &str, area: Area, text: &str) {
         self.rect(class, area);
-        if !text.is_empty() && text_width(text) <= area.width {
-            self.text(&format!("code middle on {class}"), area.middle(), area.top + area.height / 2, text);
+        if !text.is_empty() && text_width(text) + 2 <= area.width {
+            self.text(&format!("fixed middle {class}"), area.middle(), area.top + area.height / 2, text);
         }
     }
 
@@ -128,7 +133,7 @@ impl Canvas {
             } else {
                 self.rect(class, Area::new(x, y, 14, 12));
             }
-            self.text("note", x + 20, y + 6, meaning);
+            self.text("dim", x + 20, y + 6, meaning);
             x += needs + 14;
         }
     }
@@ -204,7 +209,9 @@ pub fn wrap(text: &str, width: i32) -> Vec<String> {
     let mut lines: Vec<String> = Vec::new();
     for word in text.split_whitespace() {
         match lines.last_mut() {
-            Some(line) if prose_width(line) + prose_width(word) + CHARACTER <= width => *line += &format!(" {word}"),
+            Some(line) if prose_width(line) + prose_width(word) + CHARACTER <= width => {
+                *line += &format!(" {word}")
+            }
             _ => lines.push(word.into()),
         }
     }

@@ -16,8 +16,16 @@ const LONGEST_TEXT: usize = 18;
 pub fn view(trace: &TracePicture, width: i32) -> Html {
     let extract = trace.rows.last().map_or("", |row| &row.name);
     let verdict = match &trace.defect {
-        None => heading("good", "scalarized", &format!("`{extract}` is just `{}`, so it needs no vector.", trace.result)),
-        Some(defect) => heading("bad", defect, &format!("Upstream takes `{extract}` for `{}`, which is not what the lane holds.", trace.result)),
+        None => heading(
+            "good",
+            "scalarized",
+            &format!("`{extract}` is just `{}`, so it needs no vector.", trace.result),
+        ),
+        Some(defect) => heading(
+            "bad",
+            defect,
+            &format!("Upstream takes `{extract}` for `{}`, which is not what the lane holds.", trace.result),
+        ),
     };
     let before = trace.rows.iter().map(|row| vec![format!("`{}`", row.text), describe_lanes(row)]);
     let after = trace.scalar.iter().map(|line| vec![format!("`{}`", line.text), "new scalar code".into()]);
@@ -85,7 +93,8 @@ impl<'a> Grid<'a> {
         } else {
             let side = source.right() + BETWEEN_CELLS / 2;
             let turn = end - (PITCH - CELL) / 2;
-            canvas.path(class, format!("M{} {}H{side}V{turn}H{}V{end}", source.right(), y - CELL / 2, to + 10));
+            canvas
+                .path(class, format!("M{} {}H{side}V{turn}H{}V{end}", source.right(), y - CELL / 2, to + 10));
         }
     }
 }
@@ -94,7 +103,7 @@ fn draw(trace: &TracePicture, width: i32) -> Html {
     let grid = Grid::new(&trace.rows);
     let mut canvas = Canvas::default();
     for (column, lane) in grid.lanes.iter().enumerate() {
-        canvas.text("note middle", grid.column(column, 0).middle(), 6, &format!("lane {lane}"));
+        canvas.text("dim middle", grid.column(column, 0).middle(), 6, &format!("lane {lane}"));
     }
     for (index, row) in trace.rows.iter().enumerate() {
         for cell in &row.cells {
@@ -110,22 +119,31 @@ fn draw(trace: &TracePicture, width: i32) -> Html {
     for (index, row) in trace.rows.iter().enumerate() {
         canvas.mark(row.inst.as_slice(), format!("{}. {}", row.text, describe_lanes(row)), |canvas| {
             let y = grid.column(0, index).top + CELL / 2;
-            canvas.text("code name", 0, y - 6, &shorten(&row.name, LONGEST_TEXT));
-            canvas.text("note", 0, if row.name.is_empty() { y } else { y + 7 }, &row.opcode);
+            canvas.text("fixed name", 0, y - 6, &shorten(&row.name, LONGEST_TEXT));
+            canvas.text("dim", 0, if row.name.is_empty() { y } else { y + 7 }, &row.opcode);
             for cell in &row.cells {
                 let class = if cell.is_followed { "used" } else { "plain" };
                 canvas.cell(class, grid.cell(index, cell.lane), &shorten(&cell.text, LONGEST_TEXT));
             }
             if room >= 30 {
-                canvas.text("code note", beside, y, &shorten(&row.text, room));
+                canvas.text("fixed dim", beside, y, &shorten(&row.text, room));
             }
         });
     }
     if trace.omitted_rows > 0 {
-        canvas.text("note", grid.left, canvas.bottom() + 12, &format!("and {} more", counted(trace.omitted_rows, "step")));
+        canvas.text(
+            "dim",
+            grid.left,
+            canvas.bottom() + 12,
+            &format!("and {} more", counted(trace.omitted_rows, "step")),
+        );
     }
     draw_replacement(&mut canvas, trace, grid.left);
-    canvas.legend(grid.left, width, &[("used", "on the way to the extract".into()), ("plain", "other lane".into())]);
+    canvas.legend(
+        grid.left,
+        width,
+        &[("used", "on the way to the extract".into()), ("plain", "other lane".into())],
+    );
     canvas.finish("The counter's way through the vector")
 }
 

@@ -34,12 +34,13 @@ pub fn Pictures(PicturesProps { pictures, culprit, lit, on_hover, on_select }: &
     let chosen_page = use_state_eq(|| 0);
 
     // Real code has many lone loads. They go last, in an order that the threshold does not change.
-    let mut ordered: Vec<_> = pictures.iter().collect();
-    ordered.sort_by_key(|picture| matches!(picture, Picture::Blocks(group) if group.blocks.is_empty()));
+    let mut ordered: Vec<_> = (0..pictures.len()).collect();
+    ordered
+        .sort_by_key(|&index| matches!(&pictures[index], Picture::Blocks(group) if group.blocks.is_empty()));
     let pages: Vec<_> = ordered.chunks(PER_PAGE).collect();
     let page = (*chosen_page).min(pages.len().saturating_sub(1));
 
-    let shows_lit = |page: &usize| pages[*page].iter().any(|picture| shows_any(picture, lit));
+    let shows_lit = |page: &usize| pages[*page].iter().any(|&index| shows_any(&pictures[index], lit));
     let lit_page = [page].into_iter().chain(0..pages.len()).filter(|_| !pages.is_empty()).find(shows_lit);
     use_effect_with(lit.clone(), {
         let (chosen_page, node) = (chosen_page.clone(), node.clone());
@@ -70,8 +71,8 @@ pub fn Pictures(PicturesProps { pictures, culprit, lit, on_hover, on_select }: &
             }
             if width > 0 {
                 <Linked class="cards" {lit} {on_hover} {on_select}>
-                    for &picture in shown {
-                        <Card picture={picture.clone()} culprit={culprit.clone()} {width} />
+                    for &index in shown {
+                        <Card picture={OneOf(pictures.clone(), index)} culprit={culprit.clone()} {width} />
                     }
                 </Linked>
             }
@@ -79,9 +80,19 @@ pub fn Pictures(PicturesProps { pictures, culprit, lit, on_hover, on_select }: &
     }
 }
 
+/// A picture in its list, which saves a copy on each move of the pointer.
+struct OneOf(Rc<[Picture]>, usize);
+
+impl PartialEq for OneOf {
+    fn eq(&self, other: &OneOf) -> bool {
+        let (mine, theirs) = (&self.0[self.1], &other.0[other.1]);
+        std::ptr::eq(mine, theirs) || mine == theirs
+    }
+}
+
 #[derive(Properties, PartialEq)]
 struct CardProps {
-    picture: Picture,
+    picture: OneOf,
     culprit: Option<Culprit>,
     width: i32,
 }
@@ -89,8 +100,10 @@ struct CardProps {
 /// As a component, it is drawn again only when its own data change.
 #[component]
 fn Card(&CardProps { ref picture, ref culprit, width }: &CardProps) -> Html {
-    let drawing = match picture {
-        Picture::Blocks(group) => html! { <Blocks group={Rc::new(group.clone())} culprit={culprit.clone()} {width} /> },
+    let drawing = match &picture.0[picture.1] {
+        Picture::Blocks(group) => {
+            html! { <Blocks group={Rc::new(group.clone())} culprit={culprit.clone()} {width} /> }
+        }
         Picture::Lanes(access) => lanes::view(access, width),
         Picture::Counter(trace) => counter::view(trace, width),
         Picture::Switch(switch) => bits::view(switch, width),
@@ -120,7 +133,8 @@ fn use_width(node: &NodeRef) -> i32 {
             let element = node.cast::<Element>().expect("the gallery is mounted");
             let measured = element.clone();
             let on_resize = Closure::<dyn Fn()>::new(move || width.set(measured.client_width()));
-            let observer = ResizeObserver::new(on_resize.as_ref().unchecked_ref()).expect("it takes any function");
+            let observer =
+                ResizeObserver::new(on_resize.as_ref().unchecked_ref()).expect("it takes any function");
             observer.observe(&element);
             move || {
                 observer.disconnect();

@@ -8,7 +8,7 @@ use yew::prelude::*;
 
 use super::canvas::{Area, Canvas, text_width};
 use super::viewport::Viewport;
-use super::words::{AsText};
+use super::words::AsText;
 
 /// The radius of an edge's corners.
 const BEND: i32 = 5;
@@ -27,17 +27,22 @@ pub fn GraphView(GraphViewProps { title, graph }: &GraphViewProps) -> Html {
     let numbers = format!("{}, {}", counted(graph.nodes.len(), "block"), counted(loops, "loop"));
     let Some(size) = graph.size else {
         let edges = counted(graph.edges.len(), "edge");
-        let refusal = format!("{title}: {numbers} and {edges} are too many to draw. The limits are {MAX_BLOCKS} blocks and {MAX_EDGES} edges.");
+        let refusal = format!(
+            "{title}: {numbers} and {edges} are too many to draw. The limits are {MAX_BLOCKS} blocks and {MAX_EDGES} edges."
+        );
         return html! { <p class="muted">{ refusal }</p> };
     };
     let canvas = draw(graph, size);
+    let differs =
+        |node: &&Node| node.tags.iter().any(|tag| matches!(tag, Tag::New | Tag::Removed | Tag::Changed));
+    let start = graph.nodes.iter().find(differs).or(graph.nodes.first());
     let rows = (0..graph.nodes.len()).map(|index| describe(graph, index).to_vec()).collect::<Vec<_>>();
     html! {
         <div class="graph">
             <Viewport
                 heading={html! { <><b>{ *title }</b><span class="muted grow">{ &numbers }</span></> }}
                 size={canvas.size()}
-                start={graph.nodes.first().map_or(0, |entry| entry.left + entry.width / 2)}
+                start={start.map_or((0, 0), |node| (node.left + node.width / 2, node.top))}
             >
                 { canvas.into_svg(&format!("{title}: {numbers}")) }
             </Viewport>
@@ -66,7 +71,8 @@ fn draw(graph: &Graph, (width, height): (i32, i32)) -> Canvas {
         (has(EdgeKind::Irreducible), edge_class(EdgeKind::Irreducible), "irreducible edge"),
         (graph.nodes.iter().any(|node| node.loop_depth > 0), "depth", "a bar for each loop around"),
     ];
-    let legend = legend.into_iter().filter(|entry| entry.0).map(|(_, class, words)| (class, words.to_owned()));
+    let legend =
+        legend.into_iter().filter(|entry| entry.0).map(|(_, class, words)| (class, words.to_owned()));
     canvas.legend(12, width, &legend.collect::<Vec<_>>());
     canvas
 }
@@ -79,8 +85,8 @@ fn draw_node(canvas: &mut Canvas, node: &Node) {
     for depth in 0..node.loop_depth.min(8) as i32 {
         canvas.rect("depth", Area::new(area.right() - 7 - 5 * depth, area.bottom() - 16, 3, 12));
     }
-    canvas.text("code strong", area.left + PADDING, area.top + 12, &node.name);
-    canvas.text("code note", area.left + PADDING, area.top + 29, &node.summary);
+    canvas.text("fixed strong", area.left + PADDING, area.top + 12, &node.name);
+    canvas.text("fixed dim", area.left + PADDING, area.top + 29, &node.summary);
     let mut right = area.right() - 4;
     for &tag in node.tags.iter().rev() {
         right -= tag.width();
@@ -131,7 +137,8 @@ fn tag_class(tag: Tag) -> String {
 fn describe(graph: &Graph, index: usize) -> [String; 3] {
     let node = &graph.nodes[index];
     let depth = (node.loop_depth > 0).then(|| format!("inside {}", counted(node.loop_depth, "loop")));
-    let tags = node.tags.iter().map(|tag| if *tag == Tag::Loop { "loop header".into() } else { tag.to_string() });
+    let tags =
+        node.tags.iter().map(|tag| if *tag == Tag::Loop { "loop header".into() } else { tag.to_string() });
     let about: Vec<_> = [node.summary.clone()].into_iter().chain(tags).chain(depth).collect();
     let goes_to = |(_, edge): (_, &Edge)| {
         let label = if edge.label.is_empty() { String::new() } else { format!("{}: ", edge.label) };

@@ -29,12 +29,20 @@ pub fn view(kernel: &KernelPicture, width: i32) -> Html {
     };
     if kernel.bytes_in_arrays != "0" {
         let (bytes, in_arrays) = (&kernel.bytes, &kernel.bytes_in_arrays);
-        sentence += &format!(" In a group of {x} × {y} × {z}, the values that cross take {bytes} B, against {in_arrays} B with all in arrays.");
+        sentence += &format!(
+            " In a group of {x} × {y} × {z}, the values that cross take {bytes} B, against {in_arrays} B with all in arrays."
+        );
     }
     let as_text = |value: &KeptValue| {
         let shape = format!("{}. {}", value.shape, value.why_shape);
         let storage = format!("{}. {}", value.storage, value.why_storage);
-        vec![format!("`{} {}`", value.ty, value.name), shape, storage, value.cells.join(" "), value.bytes.clone()]
+        vec![
+            format!("`{} {}`", value.ty, value.name),
+            shape,
+            storage,
+            value.cells.join(" "),
+            value.bytes.clone(),
+        ]
     };
     html! {
         <>
@@ -59,24 +67,28 @@ pub fn view(kernel: &KernelPicture, width: i32) -> Html {
 
 fn draw_values(kernel: &KernelPicture, width: i32) -> Html {
     let values = &kernel.values[..kernel.values.len().min(MOST_VALUES)];
-    let widest = |texts: &mut dyn Iterator<Item = &String>| texts.map(|text| text_width(&shorten(text, 16))).fold(0, i32::max);
+    let widest = |texts: &mut dyn Iterator<Item = &String>| {
+        texts.map(|text| text_width(&shorten(text, 16))).fold(0, i32::max)
+    };
     let left = widest(&mut values.iter().flat_map(|value| [&value.name, &value.shape])).max(63) + 12;
-    let cell_width = widest(&mut values.iter().flat_map(|value| &value.cells).chain(&kernel.items)).max(24) + 10;
+    let cell_width =
+        widest(&mut values.iter().flat_map(|value| &value.cells).chain(&kernel.items)).max(24) + 10;
     let columns = kernel.items.len().min(((width - left - 136) / cell_width).max(2) as usize);
     let column = |index: usize, top: i32| Area::new(left + index as i32 * cell_width, top, cell_width, CELL);
 
     let mut canvas = Canvas::default();
-    canvas.text("note", 0, 8, "work-item");
+    canvas.text("dim", 0, 8, "work-item");
     for (index, item) in kernel.items[..columns].iter().enumerate() {
-        canvas.text("code note middle", column(index, 0).middle(), 8, item);
+        canvas.text("fixed dim middle", column(index, 0).middle(), 8, item);
     }
     for value in values {
         let top = canvas.bottom() + 10;
         canvas.line("rule faint", (0, top - 5), (width - 4, top - 5));
-        let description = format!("{} {}: {}, {}, {} bytes", value.ty, value.name, value.shape, value.storage, value.bytes);
+        let description =
+            format!("{} {}: {}, {}, {} bytes", value.ty, value.name, value.shape, value.storage, value.bytes);
         canvas.mark(&[value.inst], description, |canvas| {
-            canvas.text("code name", 0, top + CELL / 2, &shorten(&value.name, 16));
-            canvas.text("note", 0, top + CELL + 10, &shorten(&value.shape, 16));
+            canvas.text("fixed name", 0, top + CELL / 2, &shorten(&value.name, 16));
+            canvas.text("dim", 0, top + CELL + 10, &shorten(&value.shape, 16));
             let (class, words) = storage(value.storage);
             if matches!(value.storage, Place::Uniform | Place::Single) {
                 let shared = Area { width: columns as i32 * cell_width, ..column(0, top) };
@@ -86,15 +98,25 @@ fn draw_values(kernel: &KernelPicture, width: i32) -> Html {
                     canvas.cell(class, column(index, top).inset(1, 0), &shorten(text, 16));
                 }
             }
-            canvas.text("strong", column(columns, top).left + 8, top + CELL / 2, &format!("{words}, {} B", value.bytes));
+            canvas.text(
+                "strong",
+                column(columns, top).left + 8,
+                top + CELL / 2,
+                &format!("{words}, {} B", value.bytes),
+            );
             let why = format!("{} {}", value.why_shape, value.why_storage).replace('`', "");
             for (index, line) in wrap(&why, width - left - 4).iter().enumerate() {
-                canvas.text("note", left, top + CELL + 10 + index as i32 * LINE, line);
+                canvas.text("dim", left, top + CELL + 10 + index as i32 * LINE, line);
             }
         });
     }
     if values.len() < kernel.values.len() {
-        canvas.text("note", 0, canvas.bottom() + 12, &format!("and {} more: see the text", kernel.values.len() - values.len()));
+        canvas.text(
+            "dim",
+            0,
+            canvas.bottom() + 12,
+            &format!("and {} more: see the text", kernel.values.len() - values.len()),
+        );
     }
     draw_totals(&mut canvas, kernel, width);
     canvas.finish("The values that cross a barrier")
@@ -108,7 +130,7 @@ fn draw_totals(canvas: &mut Canvas, kernel: &KernelPicture, width: i32) {
     for (name, class, bytes) in bars.into_iter().filter(|_| most > 0) {
         let length = (number(bytes) * (width - 170).max(60) as u128 / most) as i32;
         let bar = Area::new(84, canvas.bottom() + if class == "used" { 14 } else { 3 }, length.max(1), 12);
-        canvas.text("note", 0, bar.top + 6, name);
+        canvas.text("dim", 0, bar.top + 6, name);
         canvas.rect(class, bar);
         canvas.text("strong", bar.right() + 6, bar.top + 6, &format!("{bytes} B"));
     }

@@ -28,7 +28,12 @@ pub fn view(access: &AccessPicture, width: i32) -> Html {
     };
     let rows = access.rounds.iter().zip(1..).flat_map(|(round, number): (_, u32)| {
         round.lanes.iter().enumerate().map(move |(index, lane)| {
-            vec![number.to_string(), index.to_string(), format!("`{}`", sum(access, lane)), state(lane).1.into()]
+            vec![
+                number.to_string(),
+                index.to_string(),
+                format!("`{}`", sum(access, lane)),
+                state(lane).1.into(),
+            ]
         })
     });
     html! {
@@ -42,16 +47,16 @@ pub fn view(access: &AccessPicture, width: i32) -> Html {
             } else {
                 { draw(access, width) }
             }
-            <dl class="facts">
+            <dl class="reasons">
                 if !access.moved.is_empty() {
                     <dt>{ "Moved out of the loop" }</dt>
                     for moved in &access.moved {
                         <dd data-insts={linked::list(&[moved.inst])} tabindex="0"><code>{ &moved.text }</code></dd>
                     }
                 }
-                for refused in &access.refused {
-                    <dt>{ format!("Not {}", refused.form) }</dt>
-                    <dd>{ prose(&refused.reason) }</dd>
+                for alike in access.refused.chunk_by(|a, b| a.reason == b.reason) {
+                    <dt>{ "Not " }{ alike.iter().map(|one| one.form.to_string()).collect::<Vec<_>>().join(" or ") }</dt>
+                    <dd>{ prose(&alike[0].reason) }</dd>
                 }
             </dl>
             if !access.rounds.is_empty() {
@@ -63,7 +68,8 @@ pub fn view(access: &AccessPicture, width: i32) -> Html {
 
 /// The first round has a row and a sum for each lane. Each later round has one row.
 fn draw(access: &AccessPicture, width: i32) -> Html {
-    let bytes = |lane: &Lane| (i64::from(lane.address), i64::from(lane.address) + i64::from(access.lane_bytes));
+    let bytes =
+        |lane: &Lane| (i64::from(lane.address), i64::from(lane.address) + i64::from(access.lane_bytes));
     let all_lanes = || access.rounds.iter().flat_map(|round| &round.lanes);
     let first = &access.rounds[0].lanes;
     let sums: Vec<_> = first.iter().map(|lane| sum(access, lane)).collect();
@@ -77,23 +83,27 @@ fn draw(access: &AccessPicture, width: i32) -> Html {
     let mut canvas = Canvas::default();
     ruler.draw(&mut canvas, bottom, 0, false);
     let origin = access.base.as_deref().map_or("the lowest address".into(), |base| shorten(base, 24));
-    canvas.text("note", 0, 6, &format!("bytes from {origin}"));
+    canvas.text("dim", 0, 6, &format!("bytes from {origin}"));
     if access.rounds.len() > 1 {
         canvas.text("strong", 0, LINE + 9, "Round 1");
     }
 
     let cell = |canvas: &mut Canvas, index: usize, lane: &Lane, top: i32| -> Area {
         let area = ruler.area(bytes(lane), top, ROW - 3).inset(1, 0);
-        canvas.cell(state(lane).0, area, &if lane.is_on == Some(false) { String::new() } else { index.to_string() });
+        canvas.cell(
+            state(lane).0,
+            area,
+            &if lane.is_on == Some(false) { String::new() } else { index.to_string() },
+        );
         area
     };
     let insts = [access.access, access.lowered];
     for (index, (lane, sum)) in first.iter().zip(&sums).enumerate() {
         canvas.mark(&insts, format!("Lane {index}: {sum}, {}", state(lane).1), |canvas| {
             let (area, y) = (cell(canvas, index, lane, top(index)), top(index) + ROW / 2 - 1);
-            canvas.text("note", 0, y, &format!("lane {index}"));
-            canvas.text(if lane.is_on == Some(false) { "code end struck" } else { "code end" }, gutter - 12, y, sum);
-            canvas.line("leader", (gutter - 8, y), (area.left, y));
+            canvas.text("dim", 0, y, &format!("lane {index}"));
+            canvas.text(if lane.is_on == Some(false) { "fixed struck" } else { "fixed" }, 52, y, sum);
+            canvas.line("leader", (58 + text_width(sum), y), (area.left, y));
         });
     }
     for (number, round) in access.rounds.iter().enumerate().skip(1) {
@@ -105,7 +115,8 @@ fn draw(access: &AccessPicture, width: i32) -> Html {
             }
         });
     }
-    let mut states: Vec<_> = all_lanes().map(state).map(|(class, words)| (class, format!("lane {words}"))).collect();
+    let mut states: Vec<_> =
+        all_lanes().map(state).map(|(class, words)| (class, format!("lane {words}"))).collect();
     states.sort_by(|a, b| b.cmp(a));
     states.dedup();
     canvas.legend(0, width, &states);
@@ -117,7 +128,9 @@ fn formula(access: &AccessPicture, base: Option<&str>, offset: &str) -> String {
     let base = base.map(|base| format!("{base} + ")).unwrap_or_default();
     let scaled = if access.shift == 0 { offset.into() } else { format!("({offset} << {})", access.shift) };
     match access.form {
-        Form::Immediate if access.immediate < 0 => format!("{base}{scaled} - {}", access.immediate.unsigned_abs()),
+        Form::Immediate if access.immediate < 0 => {
+            format!("{base}{scaled} - {}", access.immediate.unsigned_abs())
+        }
         Form::Immediate => format!("{base}{scaled} + {}", access.immediate),
         _ => format!("{base}{scaled}"),
     }
@@ -134,7 +147,7 @@ fn sum(access: &AccessPicture, lane: &Lane) -> String {
 fn state(lane: &Lane) -> (&'static str, &'static str) {
     match lane.is_on {
         Some(true) => ("used", "on"),
-        Some(false) => ("off hatched", "switched off"),
+        Some(false) => ("inactive hatched", "switched off"),
         None => ("maybe", "on or off at run time"),
     }
 }

@@ -35,7 +35,8 @@ impl Ruler {
         }
         let cuts = pieces.len() as i64 - 1;
         let cut_width = (room / (3 * cuts).max(1)).clamp(NARROWEST_CUT.into(), WIDEST_CUT.into());
-        let oword_width = ((room - cuts * cut_width) / owords(&pieces)).clamp(narrowest.into(), WIDEST_OWORD.into());
+        let oword_width =
+            ((room - cuts * cut_width) / owords(&pieces)).clamp(narrowest.into(), WIDEST_OWORD.into());
 
         let mut stops = Vec::new();
         let mut x = i64::from(left);
@@ -80,11 +81,12 @@ impl Ruler {
                 }
                 if start >= from {
                     canvas.line("rule", (area.left, RULER_HEAD - 3), (area.left, bottom));
-                    ticks.put(canvas, "code middle", (area.left, LINE + 6), &start.to_string());
+                    ticks.put(canvas, "fixed middle", (area.left, LINE + 6), &start.to_string());
                 }
-                let name = if self.oword_width >= 66 { format!("OWORD {index}") } else { format!("#{index}") };
+                let name =
+                    if self.oword_width >= 66 { format!("OWORD {index}") } else { format!("#{index}") };
                 if names_owords && text_width(&name) <= area.width + 4 {
-                    names.put(canvas, "note middle", (area.middle(), 6), &name);
+                    names.put(canvas, "dim middle", (area.middle(), 6), &name);
                 }
             }
         }
@@ -94,7 +96,7 @@ impl Ruler {
             canvas.path("cut", format!("M{} {RULER_HEAD}{zigzag}m4 0", area.middle() - 2));
             let length = format!("{} B", to - from);
             if text_width(&length) <= area.width {
-                canvas.text("note middle", area.middle(), 6, &length);
+                canvas.text("dim middle", area.middle(), 6, &length);
             }
         }
     }

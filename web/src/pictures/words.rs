@@ -11,9 +11,8 @@ pub fn range((from, to): (i64, i64)) -> String {
 
 /// The verdict as a badge, whose `tone` is `good`, `warn`, `bad` or `muted`, and a sentence.
 pub fn heading(tone: &'static str, verdict: &str, sentence: &str) -> Html {
-    html! { <p class="verdict"><span class={classes!("badge", tone)}>{ verdict }</span>{ " " }{ prose(sentence) }</p> }
+    html! { <p class="decision"><span class={classes!("badge", tone)}>{ verdict }</span>{ " " }{ prose(sentence) }</p> }
 }
-
 
 fn table(columns: &[&'static str], rows: &[Vec<String>]) -> Html {
     html! {

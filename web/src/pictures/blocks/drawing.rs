@@ -4,9 +4,11 @@ use oword::check::Culprit;
 use oword::graph::shorten;
 use oword::passes::coalesce::{BlockPicture, GroupPicture, MemberPicture};
 use oword::wording::counted;
-use yew::Html;
+use yew::{Html, html};
 
-use super::{alignment, block_bytes, describe_block, describe_member, fit, join, lane_bytes, members, noun, straddled};
+use super::{
+    alignment, block_bytes, describe_block, describe_member, fit, join, lane_bytes, members, noun, straddled,
+};
 use crate::pictures::canvas::{Area, Canvas, LINE, Shelves, text_width};
 use crate::pictures::ruler::{RULER_HEAD, Ruler, hull, merge};
 use crate::pictures::words::range;
@@ -14,6 +16,8 @@ use crate::pictures::words::range;
 const GUTTER: i32 = 100;
 const BLOCK: i32 = 28;
 const BETWEEN_HALVES: i32 = 38;
+/// More shapes than this would stall the page, and nobody could read them.
+const MOST_LANES: usize = 2048;
 
 struct Drawing<'a> {
     group: &'a GroupPicture,
@@ -29,6 +33,9 @@ pub fn draw(group: &GroupPicture, culprit: Option<&Culprit>, phase: i64, width: 
     let has_gutter = width >= 480;
     let (left, heading) = if has_gutter { (GUTTER, 0) } else { (12, LINE + 3) };
     let lanes = group.members.iter().flat_map(|member| &member.lanes).map(lane_bytes);
+    if lanes.clone().count() > MOST_LANES {
+        return html! { <p class="muted">{ format!("More than {MOST_LANES} accesses are too many to draw.") }</p> };
+    }
     let used_blocks = group.blocks.iter().filter(|block| block.is_used).map(block_bytes);
     let shown: Vec<_> = lanes.chain(used_blocks).collect();
     let extent = hull(group.blocks.iter().map(block_bytes).chain([group.used]));
@@ -41,7 +48,9 @@ pub fn draw(group: &GroupPicture, culprit: Option<&Culprit>, phase: i64, width: 
     let bottom = if group.blocks.is_empty() { before_bottom + 10 } else { drawing.place_blocks() };
 
     let mut canvas = Canvas::default();
-    drawing.ruler.draw(&mut canvas, bottom, phase, true);
+    let ruled_to = drawing.blocks.iter().map(|(_, area, _)| area.bottom() + 3).max().unwrap_or(bottom);
+    drawing.ruler.draw(&mut canvas, ruled_to, phase, true);
+    canvas.grow_to(0, bottom - 8);
     drawing.draw_cut_blocks(&mut canvas);
     for (block, area, caption) in &drawing.blocks {
         canvas.mark(block.inst.as_slice(), join(describe_block(block, phase).map(Some)), |canvas| {
@@ -56,11 +65,16 @@ pub fn draw(group: &GroupPicture, culprit: Option<&Culprit>, phase: i64, width: 
     }
     drawing.name_halves(&mut canvas, has_gutter, placed.first().map_or(0, |first| first.area.top));
     if let Some(culprit) = culprit {
-        drawing.draw_object_ends(&mut canvas, culprit, bottom);
+        drawing.draw_object_ends(&mut canvas, culprit);
     }
     if placed.len() < group.members.len() {
         let hidden = group.members.len() - placed.len();
-        canvas.text("note", left, canvas.bottom() + 12, &format!("{hidden} more overlap these: see the text."));
+        canvas.text(
+            "dim",
+            left,
+            canvas.bottom() + 12,
+            &format!("{hidden} more overlap these: see the text."),
+        );
     }
     canvas.legend(left, width, &legend(group));
     canvas.finish(&format!("{} from {}", counted(group.members.len(), noun(group)), group.base))
@@ -75,7 +89,8 @@ impl Drawing<'_> {
             let (from, to) = block_bytes(block);
             if !self.ruler.cuts().any(|cut| cut.0 <= from && to <= cut.1) {
                 let area = self.ruler.area((from, to), self.after_top, BLOCK);
-                let room = if self.group.blocks.len() == 1 { self.ruler.right() - area.left } else { area.width };
+                let room =
+                    if self.group.blocks.len() == 1 { self.ruler.right() - area.left } else { area.width };
                 rows.push(shelves.put((from, to), usize::MAX).unwrap_or_default() as i32);
                 self.blocks.push((block, area, caption(block, room - 6)));
             }
@@ -109,12 +124,14 @@ impl Drawing<'_> {
         let mut y = area.bottom() + 11;
         for line in caption {
             let is_overclaimed = line.contains("proven)");
-            canvas.text(if is_overclaimed { "code wrong" } else { "code" }, area.left + 4, y, line);
+            canvas.text(if is_overclaimed { "fixed wrong" } else { "fixed" }, area.left + 4, y, line);
             y += LINE;
         }
         if let Some(touched) = straddles {
-            let wordings = [format!("▲ straddles {touched} OWORDs"), format!("▲ {touched} OWORDs"), "▲".into()];
-            let fitting = wordings.iter().find(|words| text_width(words) <= area.width).unwrap_or(&wordings[2]);
+            let wordings =
+                [format!("▲ straddles {touched} OWORDs"), format!("▲ {touched} OWORDs"), "▲".into()];
+            let fitting =
+                wordings.iter().find(|words| text_width(words) <= area.width).unwrap_or(&wordings[2]);
             canvas.text("caution", area.left + 4, y, fitting);
         }
     }
@@ -127,17 +144,24 @@ impl Drawing<'_> {
             if !inside.is_empty() {
                 let number = inside.len();
                 let bytes = hull(inside);
-                canvas.mark(&[], format!("{} in {}", counted(number, "unused block"), range(bytes)), |canvas| {
-                    canvas.cell("gap several", self.ruler.area(bytes, self.after_top, BLOCK), &format!("×{number}"));
-                });
+                canvas.mark(
+                    &[],
+                    format!("{} in {}", counted(number, "unused block"), range(bytes)),
+                    |canvas| {
+                        canvas.cell(
+                            "gap several",
+                            self.ruler.area(bytes, self.after_top, BLOCK),
+                            &format!("×{number}"),
+                        );
+                    },
+                );
             }
         }
     }
 
     /// A ribbon from each of the member's bytes down to where it ends up.
     fn draw_descent(&self, canvas: &mut Canvas, member: &MemberPicture, top: i32) {
-        let mut lanes: Vec<_> = member.lanes.iter().map(lane_bytes).collect();
-        lanes = merge(lanes, -1);
+        let lanes = merge(member.lanes.iter().map(lane_bytes).collect(), -1);
         for (mut from, to) in lanes.into_iter().filter(|_| !self.blocks.is_empty()) {
             let mut land = |part: (i64, i64), row: i32| {
                 canvas.rect("ribbon", self.ruler.area(part, top, row - top).inset(1, 0));
@@ -170,31 +194,35 @@ impl Drawing<'_> {
         };
         let halves = [
             ("Before", before, if has_gutter { before_top } else { RULER_HEAD + 10 }),
-            (if group.rewritten { "After" } else { "Refused plan" }, after, self.after_top - if has_gutter { 0 } else { 11 }),
+            (
+                if group.rewritten { "After" } else { "Refused plan" },
+                after,
+                self.after_top - if has_gutter { 0 } else { 11 },
+            ),
         ];
         for (name, number, y) in halves.iter().take(if group.blocks.is_empty() { 1 } else { 2 }) {
             if has_gutter {
                 canvas.text("strong", 0, y + 6, name);
-                canvas.text("note", 0, y + 6 + LINE, number);
+                canvas.text("dim", 0, y + 6 + LINE, number);
             } else {
                 canvas.text("strong", 16, *y, &format!("{name}: {number}"));
             }
         }
         if has_gutter {
-            canvas.text("note", 0, 6, "bytes from");
-            canvas.text("code", 0, LINE + 6, &shorten(&group.base, 11));
+            canvas.text("dim", 0, 6, "bytes from");
+            canvas.text("fixed", 0, LINE + 6, &shorten(&group.base, 11));
         }
     }
 
     /// Marks where the check saw a block leave its object.
-    fn draw_object_ends(&self, canvas: &mut Canvas, culprit: &Culprit, bottom: i32) {
+    fn draw_object_ends(&self, canvas: &mut Canvas, culprit: &Culprit) {
         let block = self.group.blocks.iter().find(|block| block.inst == Some(culprit.inst));
         let Some((block, overrun)) = block.zip(culprit.overrun.as_ref()) else { return };
         let start = block.offset - overrun.offset as i64;
         let end = start + overrun.object_size as i64;
         let ends = [("starts", start, start > block.offset), ("ends", end, end < block_bytes(block).1)];
         for (verb, offset, _) in ends.into_iter().filter(|&(.., is_passed)| is_passed) {
-            let (x, y) = (self.ruler.x(offset), canvas.bottom().max(bottom) + 10);
+            let (x, y) = (self.ruler.x(offset), canvas.bottom() + 10);
             let words = format!("in the check, the object {verb} at {offset}");
             canvas.line("limit", (x, RULER_HEAD - 3), (x, y + 6));
             if x > text_width(&words) {
@@ -222,13 +250,18 @@ fn caption(block: &BlockPicture, room: i32) -> Vec<String> {
 
 fn legend(group: &GroupPicture) -> Vec<(&'static str, String)> {
     let bytes = group.bytes;
-    let proof = if bytes.unproven == 0 { ", proven in bounds" } else { "" };
+    let (over_read, proof) = match bytes.unproven {
+        0 => ("over hatched", ", proven in bounds"),
+        all if all == bytes.over_read => ("unproven crossed", ", not proven to exist"),
+        _ => ("over hatched", ""),
+    };
     let is_masked = group.members.iter().flat_map(|member| &member.lanes).any(|lane| !lane.is_certain);
     let entries = [
         Some(("used", format!("used {} B", bytes.used))),
         (!group.blocks.is_empty()).then(|| ("gap", format!("gap {} B", bytes.gap))),
-        (bytes.over_read > 0).then(|| ("over hatched", format!("over-read {} B{proof}", bytes.over_read))),
-        (bytes.unproven > 0).then(|| ("unproven crossed", format!("not proven to exist {} B", bytes.unproven))),
+        (bytes.over_read > 0).then(|| (over_read, format!("over-read {} B{proof}", bytes.over_read))),
+        (bytes.unproven > 0 && bytes.unproven != bytes.over_read)
+            .then(|| ("unproven crossed", format!("not proven to exist {} B", bytes.unproven))),
         is_masked.then(|| ("maybe", "lane that may be off".into())),
     ];
     entries.into_iter().flatten().collect()

@@ -54,10 +54,14 @@ impl Placed<'_> {
     pub fn draw(&self, canvas: &mut Canvas, ruler: &Ruler) {
         let (area, lanes) = (self.area, &self.member.lanes);
         if let Some((x, y)) = self.name_at {
-            canvas.text("code middle name", x, y, &self.name);
+            canvas.text("fixed middle name", x, y, &self.name);
         }
         if lanes.len() > 1 {
-            canvas.line("thread", (area.left + 2, area.top + CELL / 2), (area.right() - 2, area.top + CELL / 2));
+            canvas.line(
+                "thread",
+                (area.left + 2, area.top + CELL / 2),
+                (area.right() - 2, area.top + CELL / 2),
+            );
         }
         for (index, lane) in lanes.iter().enumerate() {
             let twins = || lanes.iter().enumerate().filter(|(_, other)| other.offset == lane.offset);

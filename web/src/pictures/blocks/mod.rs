@@ -88,6 +88,7 @@ fn explain_phase(group: &GroupPicture, phase: i64) -> String {
     let outcome = match (straddling, group.blocks.len()) {
         (0, _) => "Here no block straddles an extra OWORD.".into(),
         (_, 1) => "Here the block straddles an extra OWORD.".into(),
+        (some, all) if some == all => "Here every block straddles an extra OWORD.".into(),
         (1, all) => format!("Here 1 of {all} blocks straddles an extra OWORD."),
         (some, all) => format!("Here {some} of {all} blocks straddle an extra OWORD."),
     };
