@@ -14,6 +14,10 @@ pub fn encloses(outer: &Bytes, inner: &Bytes) -> bool {
     outer.start <= inner.start && inner.end <= outer.end
 }
 
+pub fn show(bytes: &Bytes) -> String {
+    format!("[{}, {})", bytes.start, bytes.end)
+}
+
 /// From the first byte of any of `ranges` to the last.
 pub fn hull(ranges: impl IntoIterator<Item = Bytes>) -> Option<Bytes> {
     ranges.into_iter().reduce(|a, b| a.start.min(b.start)..a.end.max(b.end))

@@ -6,8 +6,9 @@
 
 use super::bytes::{ByteSet, Bytes, OWORD, length};
 use super::job::{Job, Packing};
+use super::layout::{Block, Declined, Layout, fit, pieces, safe_element};
 use super::member::Member;
-use super::plan::{Block, Declined, Layout, Plan, fit, pieces, safe_element};
+use super::plan::Plan;
 use super::proof::Alignment;
 use super::{Fit, span};
 use itertools::Itertools;

@@ -1,31 +1,26 @@
 //! From a plan to the data of its picture.
 
 use super::bytes::{ByteSet, Bytes, hull, length};
-use super::explain::reason;
 use super::job::Job;
 use super::member::Member;
 use super::plan::{Fate, Plan};
-use super::{BlockPicture, ByteCounts, GroupPicture, LanePicture, MemberPicture};
+use super::reason::reason;
+use super::{BlockPicture, ByteCounts, Direction, GroupPicture, LanePicture, MemberPicture};
 use crate::ir::{Function, Inst, Op};
 use crate::text::print::operand;
 
 pub fn picture(job: &Job, plan: &Plan) -> GroupPicture {
     let members = &plan.group.members;
     let supplied: ByteSet = plan.replaced().flat_map(Member::pieces).collect();
-    let stays = |fate| plan.layout.is_err() || !matches!(fate, Fate::Replaced | Fate::Stale);
+    let stays = |fate: Fate| plan.layout.is_err() || !fate.is_replaced();
     let staying: Vec<&Member> =
         plan.members().filter(|&(_, fate)| stays(fate)).map(|(member, _)| member).collect();
     let used = hull(members.iter().map(Member::extent)).expect("a group has a member");
 
+    let is_store = job.settings.direction == Direction::Store;
     let member_picture = |(member, fate): (&Member, Fate)| MemberPicture {
         inst: member.inst,
-        name: operand(
-            job.f,
-            member
-                .data
-                .filter(|_| job.settings.direction == super::Direction::Store)
-                .unwrap_or(member.inst.into()),
-        ),
+        name: operand(job.f, member.data.filter(|_| is_store).unwrap_or(member.inst.into())),
         ty: member.ty.to_string(),
         lanes: (member.lanes.iter())
             .map(|lane| LanePicture {

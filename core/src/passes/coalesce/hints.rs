@@ -4,84 +4,70 @@ use super::access::Access;
 use super::group;
 use super::job::{Job, Packing, Reach, Settings};
 use super::plan::{Plan, plan};
-use crate::analysis::address::Root;
+use crate::analysis::address::{Address, Root};
 use crate::ir::{Inst, Op, Type, Value};
 use crate::passes::toolbox::promote::Slot;
 use crate::passes::{Offer, Remark};
 use crate::wording::counted;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 
 pub struct Hints<'a> {
     job: &'a Job<'a>,
-    /// The groups that `reach=extended` would rewrite and `reach=ispc` misses.
-    missed: Vec<Plan>,
-    /// For each load that these replace, the index of its group.
+    missed: Vec<Missed>,
+    /// For each load of a missed group, the index of that group.
     missed_by_member: FxHashMap<Inst, usize>,
-    /// Which of them have a member that nothing else says so about.
-    is_told: RefCell<Vec<bool>>,
     promotable: RefCell<FxHashMap<Inst, bool>>,
+}
+
+/// A group that `reach=extended` finds and `reach=ispc` does not.
+struct Missed {
+    members: Vec<Inst>,
+    text: String,
+    is_told: Cell<bool>,
 }
 
 impl<'a> Hints<'a> {
     pub fn new(job: &'a Job<'a>, plans: &[Plan]) -> Hints<'a> {
         let missed = if job.settings.reach == Reach::Ispc { missed_groups(job, plans) } else { Vec::new() };
-        let missed_by_member =
-            group_of_each(&missed, |plan| plan.replaced().map(|member| member.inst).collect());
-        let is_told = RefCell::new(vec![false; missed.len()]);
-        Hints { job, missed, missed_by_member, is_told, promotable: RefCell::default() }
+        let missed_by_member = index_members(missed.iter().map(|group| group.members.iter().copied()));
+        Hints { job, missed, missed_by_member, promotable: RefCell::default() }
     }
 
-    /// The operations that `packing=tight` would save, where `span` saves none.
+    /// The operations that `packing=tight` would save on a group that `span` refuses.
     pub fn better_packing(&self, refused: &Plan) -> Option<i64> {
-        if self.job.settings.packing != Packing::Span || refused.is_accepted() || refused.group.is_trivial() {
+        // Upstream's groups may hold what no safe packing can.
+        let is_safe_span =
+            self.job.settings.packing == Packing::Span && !self.job.settings.imitates_upstream();
+        if !is_safe_span || refused.is_accepted() || refused.group.is_trivial() {
             return None;
         }
-        // Upstream's groups may hold what no safe packing can.
-        let is_safe = !self.job.settings.imitates_upstream();
-        let trial = self.job.trying(Settings { packing: Packing::Tight, ..self.job.settings });
-        is_safe
-            .then(|| plan(&trial, refused.group.clone()))
-            .filter(Plan::is_accepted)?
-            .saving()
-            .filter(|&saving| saving > 0)
+        let tight = plan(&with_tight_packing(self.job), refused.group.clone());
+        tight.saving().filter(|&saving| tight.is_accepted() && saving > 0)
     }
 
     /// Adds the most useful hint to the `remark` about an access that stays.
-    pub fn improve(&self, mut remark: Remark, inst: Inst, tight_saving: Option<i64>) -> Remark {
+    pub fn improve(&self, remark: Remark, inst: Inst, tight_saving: Option<i64>) -> Remark {
         let Job { module, f, settings, .. } = *self.job;
         let pointer = Access::of(module, f, inst, settings.direction).map(|access| access.pointer);
-        let address = pointer
-            .filter(|&pointer| f.type_of(pointer).is_pointer())
-            .and_then(|pointer| self.job.addresses.of(pointer));
-        let root = address
-            .as_ref()
-            .and_then(|address| if let Root::Local(root) = address.sum.root { Some(root) } else { None });
-        let inputs = root
-            .into_iter()
-            .chain(address.iter().flat_map(|address| &address.sum.terms).map(|term| term.value));
+        let inputs = pointer.map(|pointer| self.inputs(pointer)).unwrap_or_default();
+        let saying = |hint: &str| Remark { text: format!("{} {hint}", remark.text), ..remark.clone() };
 
-        if let Some(ty) = root.and_then(|root| self.unsized_source(root)) {
-            remark.text +=
-                &format!(" The layout of `{ty}` is not defined here, so the offsets cannot be known.");
-            remark
+        if let Some(ty) = inputs.iter().find_map(|&input| self.undefined_source(input)) {
+            saying(&format!("The layout of `{ty}` is not defined here, so the offsets cannot be known."))
         } else if pointer.and_then(|pointer| self.slot(pointer)).is_some() {
-            remark.text += " `mem2reg` would keep this variable out of memory.";
-            remark.offering_pass("mem2reg")
-        } else if let Some(slot) = inputs.into_iter().find_map(|input| self.reloaded_from(input)) {
-            let slot = f.name_of(slot);
-            remark.text += &format!(
-                " Its address is reloaded from the stack slot `{slot}`, which hides its base; `mem2reg` would show it."
-            );
-            remark.offering_pass("mem2reg")
-        } else if let Some(&index) = self.missed_by_member.get(&inst) {
-            self.is_told.borrow_mut()[index] = true;
-            remark.text += &format!(" {}", self.missed_text(&self.missed[index]));
-            remark.offering_knob("reach", "extended")
+            saying("`mem2reg` would keep this variable out of memory.").offering_pass("mem2reg")
+        } else if let Some(slot) = inputs.iter().find_map(|&input| self.reloaded_from(input)) {
+            let cause = format!("Its address is reloaded from the stack slot `{}`", f.name_of(slot));
+            saying(&format!("{cause}, which hides its base; `mem2reg` would show it."))
+                .offering_pass("mem2reg")
+        } else if let Some(group) = self.missed_by_member.get(&inst).map(|&index| &self.missed[index]) {
+            group.is_told.set(true);
+            saying(&group.text).offering_knob("reach", "extended")
         } else if let Some(saving) = tight_saving {
-            remark.text += &format!(" `packing=tight` would save {}.", counted(saving, "operation"));
-            remark.offering_knob("packing", "tight")
+            let hint = format!("`packing=tight` would save {}.", counted(saving, "operation"));
+            saying(&hint).offering_knob("packing", "tight")
         } else {
             remark
         }
@@ -89,33 +75,30 @@ impl<'a> Hints<'a> {
 
     /// Notes for the missed groups whose members were all coalesced, but in smaller groups.
     pub fn larger_groups(&self) -> Vec<Remark> {
-        let untold = self.missed.iter().zip(self.is_told.take()).filter(|(_, is_told)| !is_told);
-        let note = |plan: &Plan| {
-            Remark::note(plan.replaced().next().map(|first| first.inst), self.missed_text(plan))
-        };
-        untold.map(|(plan, _)| note(plan).offering_knob("reach", "extended")).collect()
+        let note =
+            |group: &Missed| Remark::note(group.members[0], &group.text).offering_knob("reach", "extended");
+        self.missed.iter().filter(|group| !group.is_told.get()).map(note).collect()
     }
 
     pub fn blames_stack_slots(remark: &Remark) -> bool {
         matches!(remark.offer, Some(Offer::SwitchOn { .. }))
     }
 
-    fn missed_text(&self, plan: &Plan) -> String {
-        format!(
-            "`reach=extended` would turn {} of `{}`, this one among them, into {}.",
-            counted(plan.replaced().count(), "load"),
-            plan.group.base.describe(self.job.f),
-            counted(plan.blocks().len(), "block")
-        )
+    /// The values that the address `pointer` is computed from.
+    fn inputs(&self, pointer: Value) -> Vec<Value> {
+        let address = self.job.f.type_of(pointer).is_pointer().then(|| self.job.addresses.of(pointer));
+        let Some(Address { sum, .. }) = address.flatten() else { return Vec::new() };
+        let root = if let Root::Local(root) = sum.root { Some(root) } else { None };
+        root.into_iter().chain(sum.terms.iter().map(|term| term.value)).collect()
     }
 
-    /// The struct without a layout that stopped the search for a base at `root`.
-    fn unsized_source(&self, root: Value) -> Option<Type> {
-        let Op::Gep { source, .. } = self.job.f.op_of(root)? else { return None };
-        let innermost = std::iter::successors(Some(*source), |ty| {
-            if let Type::Array(array) = ty { Some(array.element) } else { None }
-        });
-        innermost.last().filter(|&ty| ty.is_aggregate() && self.job.module.alloc_size(ty).is_none())
+    /// The struct without a layout that stopped the search for a base at `value`.
+    fn undefined_source(&self, value: Value) -> Option<Type> {
+        let &Op::Gep { source: mut ty, .. } = self.job.f.op_of(value)? else { return None };
+        while let Type::Array(array) = ty {
+            ty = array.element;
+        }
+        (ty.is_aggregate() && self.job.module.alloc_size(ty).is_none()).then_some(ty)
     }
 
     fn reloaded_from(&self, value: Value) -> Option<Inst> {
@@ -134,29 +117,45 @@ impl<'a> Hints<'a> {
     }
 }
 
-/// The groups that the extended reach rewrites into fewer operations than their members have now.
-fn missed_groups(job: &Job, plans: &[Plan]) -> Vec<Plan> {
-    let present = group_of_each(plans, |plan| plan.group.members.iter().map(|member| member.inst).collect());
-    let trial = job.trying(Settings { reach: Reach::Extended, ..job.settings });
-    let groups = group::scan(&trial).groups.into_iter().filter(|group| !group.is_trivial());
-    let is_better = |found: &Plan| {
-        let homes = found.replaced().map(|member| present.get(&member.inst).copied()).collect_vec();
-        let (rewritten, staying): (Vec<_>, Vec<_>) =
-            homes.iter().copied().partition(|home| home.is_some_and(|index| plans[index].is_accepted()));
-        let blocks: usize =
-            rewritten.into_iter().flatten().unique().map(|index| plans[index].blocks().len()).sum();
-        let is_new = !matches!(homes.into_iter().all_equal_value(), Ok(Some(_)));
-        let gains_gather =
-            staying.len() == found.blocks().len() && found.replaced().any(|member| member.is_gather);
-        is_new && (found.blocks().len() < blocks + staying.len() || gains_gather)
+/// The groups that the extended reach finds and can improve, if need be with tight packing.
+fn missed_groups(job: &Job, plans: &[Plan]) -> Vec<Missed> {
+    let home_of = index_members(plans.iter().map(|plan| plan.group.members.iter().map(|member| member.inst)));
+    let is_gain = |found: &Plan| {
+        let homes = found.replaced().map(|member| home_of.get(&member.inst).copied()).collect_vec();
+        let rewritten =
+            homes.iter().flatten().map(|&home| (home, &plans[home])).filter(|(_, plan)| plan.is_accepted());
+        let staying = homes.len() - rewritten.clone().count();
+        let blocks: usize = rewritten.unique_by(|&(home, _)| home).map(|(_, plan)| plan.blocks().len()).sum();
+        let is_new = homes[0].is_none() || !homes.iter().all_equal();
+        // One block is as many operations as one gather, but a better one.
+        let gathers =
+            found.replaced().filter(|member| member.is_gather && !home_of.contains_key(&member.inst)).count();
+        is_new && found.blocks().len() < blocks + staying + gathers
     };
-    groups.map(|group| plan(&trial, group)).filter(|found| found.is_accepted() && is_better(found)).collect()
+
+    let extended = job.trying(Settings { reach: Reach::Extended, ..job.settings });
+    let tight = (job.settings.packing == Packing::Span).then(|| with_tight_packing(&extended));
+    let trials =
+        [(Some(&extended), "`reach=extended`"), (tight.as_ref(), "`reach=extended` with `packing=tight`")];
+    let groups = group::scan(&extended).groups.into_iter().filter(|group| !group.is_trivial());
+    let missed = groups.filter_map(|group| {
+        let mut attempts =
+            trials.iter().filter_map(|&(trial, knobs)| Some((plan(trial?, group.clone()), knobs)));
+        let (found, knobs) = attempts.find(|(found, _)| found.is_accepted() && is_gain(found))?;
+        let members = found.replaced().map(|member| member.inst).collect_vec();
+        let (loads, blocks) = (counted(members.len(), "load"), counted(found.blocks().len(), "block"));
+        let base = group.base.describe(job.f);
+        let text = format!("{knobs} would turn {loads} of `{base}`, this one among them, into {blocks}.");
+        Some(Missed { members, text, is_told: Cell::new(false) })
+    });
+    missed.collect()
 }
 
-fn group_of_each(plans: &[Plan], members: impl Fn(&Plan) -> Vec<Inst>) -> FxHashMap<Inst, usize> {
-    plans
-        .iter()
-        .enumerate()
-        .flat_map(|(index, plan)| members(plan).into_iter().map(move |inst| (inst, index)))
-        .collect()
+fn with_tight_packing<'a>(job: &Job<'a>) -> Job<'a> {
+    job.trying(Settings { packing: Packing::Tight, ..job.settings })
+}
+
+/// For each member of `groups`, the index of its group.
+fn index_members(groups: impl Iterator<Item = impl Iterator<Item = Inst>>) -> FxHashMap<Inst, usize> {
+    groups.enumerate().flat_map(|(index, members)| members.map(move |inst| (inst, index))).collect()
 }

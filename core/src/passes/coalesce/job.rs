@@ -58,6 +58,10 @@ impl Settings {
         }
     }
 
+    pub fn noun(self) -> &'static str {
+        if self.direction == Direction::Load { "load" } else { "store" }
+    }
+
     /// Whether this is the published algorithm. Whatever goes beyond it has only the safe rules.
     pub fn is_published(self) -> bool {
         self.packing == Packing::Span && self.reach == Reach::Ispc

@@ -1,15 +1,15 @@
 //! The plan for one group: its blocks, the fate of each member, and the sum that decides it.
 
 use super::base::Base;
-use super::bytes::{ByteSet, Bytes, encloses, length};
+use super::bytes::{ByteSet, Bytes, encloses};
 use super::group::Group;
 use super::job::{Job, Packing};
+use super::layout::{Block, Declined, Layout};
 use super::member::Member;
 use super::proof::{Alignment, proven_range};
-use super::{Direction, Fit, cover, defects, runs, span};
+use super::{Direction, cover, defects, runs, span};
 use crate::analysis::address::Root;
-use crate::ir::{Inst, Type, Value};
-use num_integer::gcd;
+use crate::ir::{Inst, Value};
 use rustc_hash::FxHashSet;
 
 pub struct Plan {
@@ -36,37 +36,15 @@ pub enum Fate {
     OddSize,
 }
 
-pub struct Layout {
-    /// Ascending.
-    pub blocks: Vec<Block>,
-    /// The members that take part, and the operations that the threshold sets against them.
-    pub members: i64,
-    pub operations: i64,
-    /// What `packing=span` rounded the span up to.
-    pub rounded: Option<i64>,
-}
+impl Fate {
+    pub fn is_replaced(self) -> bool {
+        matches!(self, Fate::Replaced | Fate::Stale)
+    }
 
-#[derive(Clone)]
-pub struct Block {
-    pub bytes: Bytes,
-    pub fit: Fit,
-    pub element: Type,
-    pub align: i64,
-    /// Where extraction takes it to start. Only upstream's `odd-size` is mistaken about that.
-    pub believed_start: i64,
-}
-
-/// Why a group has no blocks at any threshold.
-#[derive(Clone, Copy)]
-pub enum Declined {
-    NoMemberLeft,
-    Lone,
-    TooShort { span: i64 },
-    TooWide { span: i64 },
-    TooManyBlocks { span: i64, blocks: i64 },
-    NoBoundary,
-    NoBetterCover,
-    NoRun,
+    /// Whether the member was set aside before the blocks were laid out.
+    pub fn is_left_out(self) -> bool {
+        matches!(self, Fate::Unproven | Fate::OddSize)
+    }
 }
 
 pub fn plan(job: &Job, group: Group) -> Plan {
@@ -109,18 +87,18 @@ impl Plan {
 
     /// The members that the blocks stand in for.
     pub fn replaced(&self) -> impl Iterator<Item = &Member> {
-        self.members()
-            .filter(|(_, fate)| matches!(fate, Fate::Replaced | Fate::Stale))
-            .map(|(member, _)| member)
+        self.members().filter(|(_, fate)| fate.is_replaced()).map(|(member, _)| member)
+    }
+
+    /// Whether all of `member`'s bytes are proven to exist.
+    pub fn proves(&self, member: &Member) -> bool {
+        self.proven.as_ref().is_some_and(|proven| encloses(proven, &member.extent()))
     }
 
     /// The member before which the blocks go.
     pub fn leader(&self, direction: Direction) -> Option<&Member> {
         match direction {
-            Direction::Load => self
-                .members()
-                .find(|(_, fate)| !matches!(fate, Fate::Unproven | Fate::OddSize))
-                .map(|(member, _)| member),
+            Direction::Load => self.members().find(|(_, fate)| !fate.is_left_out()).map(|(member, _)| member),
             Direction::Store => self.group.members.last(),
         }
     }
@@ -160,12 +138,11 @@ impl Plan {
         let mut needs_anchor = matches!(self.group.base, Base::Sum(_));
         let certain = members.iter().filter(|member| member.certain_lanes().next().is_some());
         let sound: FxHashSet<Option<Value>> = certain.filter(|_| needs_anchor).map(strip).collect();
-        for (member, fate) in members.iter().zip(&mut self.fates) {
-            let is_proven = self.proven.as_ref().is_some_and(|proven| encloses(proven, &member.extent()));
+        for (index, member) in members.iter().enumerate() {
             let is_direct = || job.addresses.of(member.pointer).is_some_and(|address| address.is_direct);
             let can_lead = !needs_anchor || sound.contains(&strip(member)) || is_direct();
-            if !(is_proven && can_lead) && job.avoids(&defects::MASK_IGNORED, member.inst) {
-                *fate = Fate::Unproven;
+            if !(self.proves(member) && can_lead) && job.avoids(&defects::MASK_IGNORED, member.inst) {
+                self.fates[index] = Fate::Unproven;
             } else {
                 needs_anchor = false;
             }
@@ -190,65 +167,6 @@ impl Plan {
         let (pointer, offset) = job.addresses.strip(leader.pointer)?;
         Some((Root::Local(pointer), leader.offset.wrapping_sub(offset)))
     }
-}
-
-impl Layout {
-    pub fn saving(&self) -> i64 {
-        self.members - self.operations
-    }
-
-    /// `blocks`, and as many other operations as there are `members` outside them.
-    pub fn covering(blocks: Vec<Block>, members: &[&Member]) -> Layout {
-        let covered: ByteSet = blocks.iter().map(|block| block.bytes.clone()).collect();
-        let operations = blocks.len() + members.iter().filter(|member| !member.is_within(&covered)).count();
-        Layout { blocks, members: members.len() as i64, operations: operations as i64, rounded: None }
-    }
-}
-
-impl Block {
-    /// A block that claims the alignment that is proven, up to its own size.
-    pub fn new(bytes: Bytes, fit: Fit, element: Type, alignment: Alignment) -> Block {
-        let align = alignment.at(bytes.start).min((length(&bytes) as u64).next_power_of_two() as i64);
-        Block { believed_start: bytes.start, bytes, fit, element, align }
-    }
-
-    pub fn ty(&self, module: &crate::ir::Module) -> Type {
-        let element = module.store_size(self.element).expect("an element is a scalar");
-        Type::vector(self.element, (length(&self.bytes) as u64 / element) as u32)
-    }
-}
-
-/// Keeps a block that starts inside `proven` from passing its end: slides it back, to a start that
-/// `is_allowed`, or else shrinks it.
-pub fn fit(bytes: Bytes, proven: &Bytes, is_allowed: impl Fn(i64) -> bool) -> (Bytes, Fit) {
-    let slid = proven.end - length(&bytes);
-    if bytes.end <= proven.end {
-        (bytes, Fit::Whole)
-    } else if slid >= proven.start && is_allowed(slid) {
-        (slid..proven.end, Fit::Slid)
-    } else {
-        (bytes.start..proven.end, Fit::Shrunk)
-    }
-}
-
-/// An element for `blocks` such that each of `pieces` is made of whole elements. One poison byte
-/// poisons its element, and this way it reaches no value that the original would have spared.
-pub fn safe_element<'a>(pieces: impl Iterator<Item = (&'a Member, Bytes)> + Clone, blocks: &[Bytes]) -> Type {
-    let origin = blocks[0].start;
-    let edges = pieces.clone().flat_map(|(_, bytes)| [bytes.start, bytes.end]);
-    let unit =
-        edges.chain(blocks.iter().map(|block| block.start)).fold(0, |unit, edge| gcd(unit, edge - origin));
-    let mut members = pieces.map(|(member, _)| member);
-    match members.clone().next() {
-        _ if blocks.iter().any(|block| length(block) % unit != 0) => Type::I8,
-        Some(first) if members.all(|member| member.lane_bytes == unit) => first.element(),
-        _ => Type::Int(8 * unit as u32),
-    }
-}
-
-/// Each lane of `members`, for [`safe_element`].
-pub fn pieces<'a>(members: &'a [&'a Member]) -> impl Iterator<Item = (&'a Member, Bytes)> + Clone {
-    members.iter().flat_map(|&member| member.lanes.iter().map(move |lane| (member, member.bytes_of(lane))))
 }
 
 /// Upstream holds on to a base that an earlier group has replaced.

@@ -5,8 +5,9 @@ use super::assemble::{self, Pick, reinterpret};
 use super::base::Base;
 use super::bytes::length;
 use super::job::Settings;
+use super::layout::Block;
 use super::member::Member;
-use super::plan::{Block, Fate, Plan};
+use super::plan::{Fate, Plan};
 use crate::analysis::address::Root;
 use crate::ir::{BinOp, CastOp, Cursor, Function, Inst, Module, Position, Type, Value};
 use itertools::Itertools;
@@ -62,7 +63,7 @@ impl<'a> Rewriter<'a> {
             cursor.stand_for(&[member.inst]);
             values.push(self.extract(cursor, plan.blocks(), &loads, &mut views, member));
         }
-        let replaced = plan.members().filter(|(_, fate)| matches!(fate, Fate::Replaced | Fate::Stale));
+        let replaced = plan.members().filter(|(_, fate)| fate.is_replaced());
         for ((member, fate), mut value) in replaced.zip(values) {
             if let Some((mask, other)) =
                 member.mask.zip(member.data).filter(|_| !member.lanes.iter().all(|lane| lane.is_certain))
@@ -110,6 +111,9 @@ impl<'a> Rewriter<'a> {
             1 => assemble::scalar(cursor, picks[0]),
             count => assemble::vector(cursor, element, count as u32, &picks),
         };
+        if cursor.f.type_of(value) != member.ty {
+            cursor.named(value, cursor.f.name_of(member.inst).with_suffix(".raw"));
+        }
         reinterpret(cursor, self.module, value, member.ty)
     }
 

@@ -3,9 +3,11 @@
 use super::Fit;
 use super::bytes::{ByteSet, Bytes, OWORD, length};
 use super::job::Job;
+use super::layout::{Block, Declined, Layout, pieces, safe_element};
 use super::member::Member;
-use super::plan::{Block, Declined, Layout, Plan, pieces, safe_element};
+use super::plan::Plan;
 use itertools::Itertools;
+use rustc_hash::FxHashSet;
 
 pub const MIN_BYTES: i64 = 8;
 /// Dropping a block can leave a scatter uncovered, and so cost other blocks a member. This bounds
@@ -33,7 +35,7 @@ pub fn lay_out(job: &Job, plan: &Plan, members: &[&Member]) -> Result<Layout, De
     ranges.retain(|range| length(range) >= MIN_BYTES);
     for _ in 0..MAX_ROUNDS {
         let (covered, count): (ByteSet, _) = (ranges.iter().cloned().collect(), ranges.len());
-        let replaced: rustc_hash::FxHashSet<_> =
+        let replaced: FxHashSet<_> =
             members.iter().filter(|member| member.is_within(&covered)).map(|member| member.inst).collect();
         ranges.retain(|range| {
             !lanes_in(range).map(|(member, _)| member.inst).filter(|inst| replaced.contains(inst)).all_equal()

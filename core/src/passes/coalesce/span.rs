@@ -1,9 +1,10 @@
 //! `packing=span`, as ISPC has it: round the span up to a power of two, and load all of that.
 
 use super::bytes::{ByteSet, Bytes, OWORD, hull, length};
-use super::job::Job;
+use super::job::{Job, Reach, Settings};
+use super::layout::{Block, Declined, Layout, fit, pieces, safe_element};
 use super::member::Member;
-use super::plan::{Block, Declined, Layout, Plan, fit, pieces, safe_element};
+use super::plan::Plan;
 use super::{Fit, defects};
 use crate::ir::Type;
 use crate::passes::Defect;
@@ -12,6 +13,9 @@ use itertools::Itertools;
 const MAX_SPAN: i64 = 1 << 31;
 /// However low the threshold, a group gets at most this many blocks more than twice its lanes.
 const SPARE_BLOCKS: i64 = 1024;
+
+/// Says whether to take the safe way around a defect.
+type Avoids<'a> = &'a dyn Fn(&'static Defect) -> bool;
 
 /// `count` blocks of `size` bytes, end to end from `start`.
 struct Grid {
@@ -58,31 +62,12 @@ pub fn lay_out(job: &Job, plan: &Plan, members: &[&Member]) -> Result<Layout, De
         if is_accepted { job.avoids(defect, first) } else { !job.settings.imitates_upstream() }
     };
 
-    let needed: ByteSet = pieces(members).map(|(_, bytes)| bytes).collect();
-    let proven = hull(plan.proven.iter().chain(needed.runs()).cloned()).expect("a group has a member");
-    let mut fitted = Vec::new();
-    for bytes in grid.blocks() {
-        let is_needed = needed.overlaps(&bytes);
-        if bytes.end > proven.end && avoids(&defects::OVER_READ) {
-            fitted.extend(is_needed.then(|| fit(bytes, &proven, |_| true)));
-            continue;
-        }
-        if !is_needed && job.settings.imitates_upstream() {
-            avoids(&defects::USELESS_BLOCKS);
-        }
-        fitted.push((bytes, Fit::Whole));
-    }
-
+    let fitted = fit_grid(job, plan, members, &grid, &avoids);
+    let element = choose_element(members, &fitted, &avoids);
     let widest = widest(members);
-    let safe = safe_element(pieces(members), &fitted.iter().map(|(bytes, _)| bytes.clone()).collect_vec());
-    let spreads_poison = pieces(members).any(|(member, bytes)| {
-        member.lane_bytes != widest.lane_bytes || (bytes.start - grid.start) % widest.lane_bytes != 0
-    });
-    let is_safe = !widest.has_odd_size() && (!spreads_poison || avoids(&defects::POISON_SPREAD));
-    let element = if is_safe { safe } else { widest.element() };
     let needs_bad_cast =
-        |member: &&&Member| member.ty.scalar().is_pointer() && member.element() != widest.element();
-    if let Some(member) = members.iter().find(needs_bad_cast).filter(|_| is_accepted) {
+        |member: &Member| member.ty.scalar().is_pointer() && member.element() != widest.element();
+    if let Some(member) = members.iter().find(|member| is_accepted && needs_bad_cast(member)) {
         job.mention(&defects::POINTER_CAST, member.inst);
     }
     if job.f.type_of(widest.pointer).address_space() != Some(0) {
@@ -94,21 +79,52 @@ pub fn lay_out(job: &Job, plan: &Plan, members: &[&Member]) -> Result<Layout, De
     for (index, (bytes, fit)) in (0..).zip(fitted) {
         let mut block = Block::new(bytes.start..bytes.end - slack, fit, element, plan.alignment);
         block.believed_start -= index * slack;
-        let (claimed, proven) =
-            (claimed_align(job, block.ty(job.module), bytes.start), plan.alignment.at(bytes.start));
+        let claimed = claimed_align(job, block.ty(job.module), bytes.start);
+        let proven = plan.alignment.at(bytes.start);
         block.align = if claimed > proven && avoids(&defects::ALIGN_OVERCLAIM) { proven } else { claimed };
         layout.blocks.push(block);
     }
     Ok(layout)
 }
 
+/// Drops, slides or shrinks the blocks that pass the end of the proven range.
+fn fit_grid(job: &Job, plan: &Plan, members: &[&Member], grid: &Grid, avoids: Avoids) -> Vec<(Bytes, Fit)> {
+    let needed: ByteSet = pieces(members).map(|(_, bytes)| bytes).collect();
+    let proven = hull(plan.proven.iter().chain(needed.runs()).cloned()).expect("a group has a member");
+    let mut fitted = Vec::new();
+    for bytes in grid.blocks() {
+        let is_needed = needed.overlaps(&bytes);
+        if bytes.end > proven.end && avoids(&defects::OVER_READ) {
+            fitted.extend(is_needed.then(|| fit(bytes, &proven, |_| true)));
+            continue;
+        }
+        // Such a block is harmless, so the safe rules load it too.
+        if !is_needed && job.settings.imitates_upstream() {
+            avoids(&defects::USELESS_BLOCKS);
+        }
+        fitted.push((bytes, Fit::Whole));
+    }
+    fitted
+}
+
+/// Upstream takes the widest member's type, wherever the others lie in it.
+fn choose_element(members: &[&Member], fitted: &[(Bytes, Fit)], avoids: Avoids) -> Type {
+    let (widest, blocks) = (widest(members), fitted.iter().map(|(bytes, _)| bytes.clone()).collect_vec());
+    let is_element = |bytes: Bytes| {
+        length(&bytes) == widest.lane_bytes && (bytes.start - blocks[0].start) % widest.lane_bytes == 0
+    };
+    let spreads_poison = !pieces(members).all(|(_, bytes)| is_element(bytes));
+    if widest.has_odd_size() || spreads_poison && !avoids(&defects::POISON_SPREAD) {
+        widest.element()
+    } else {
+        safe_element(pieces(members), &blocks)
+    }
+}
+
 /// The bytes that this packing would load, if it would rewrite `members` at all.
 pub fn bytes_loaded(job: &Job, plan: &Plan, members: &[&Member]) -> Option<i64> {
-    let settings = super::job::Settings {
-        packing: super::job::Packing::Span,
-        reach: super::job::Reach::Extended,
-        ..job.settings
-    };
+    // Beyond the published reach, no defect is imitated or remarked on.
+    let settings = Settings { reach: Reach::Extended, ..job.settings };
     let layout = lay_out(&job.trying(settings), plan, members).ok()?;
     (layout.saving() >= settings.threshold)
         .then(|| layout.blocks.iter().map(|block| length(&block.bytes)).sum())
