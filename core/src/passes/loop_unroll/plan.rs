@@ -24,7 +24,7 @@ pub struct Plan {
     pub id: Loop,
     pub trips: usize,
     pub test: ExitTest,
-    pub estimate: Estimate,
+    pub estimate: Box<Estimate>,
 }
 
 /// LLVM's guess at the unrolled size: the test and the branch are needed only once.
@@ -38,12 +38,12 @@ pub struct Estimate {
 pub enum Declined {
     Uncountable(Vec<(ExitTest, Unknown)>),
     TooBig {
-        estimate: Estimate,
+        estimate: Box<Estimate>,
         has_room: bool,
     },
     /// Unrolling would add `needed` instructions.
     NoRoom {
-        estimate: Estimate,
+        estimate: Box<Estimate>,
         needed: BigInt,
         room: usize,
     },
@@ -104,7 +104,8 @@ impl Round {
         let (size, test) = (contents.others, trips.test);
         let needed: BigInt = (&trips.count - 1) * (size + contents.phis);
         let affordable = needed.to_usize().filter(|needed| needed <= room).zip(trips.count.to_usize());
-        let estimate = Estimate { unrolled: size.saturating_sub(2) * &trips.count + 2, trips, size };
+        let estimate =
+            Box::new(Estimate { unrolled: size.saturating_sub(2) * &trips.count + 2, trips, size });
         if estimate.unrolled >= cx.number("threshold").into() {
             return Err(Declined::TooBig { estimate, has_room: affordable.is_some() });
         }

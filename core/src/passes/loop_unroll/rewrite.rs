@@ -121,13 +121,14 @@ fn feed_exit_phis(f: &mut Function, loops: &[Unrolled]) {
 
 /// Past an exit other than the counted one, a value may come from any trip.
 fn repair_uses_outside(f: &mut Function, loops: &[Unrolled]) {
-    let mut ssa = Ssa::new(f);
+    let mut values = Vec::new();
     for Unrolled { trips, escaping, .. } in loops {
         for &value in escaping {
             let copies = trips.iter().filter_map(|trip| trip.value(value).as_inst());
-            let definitions = copies.filter(|&copy| f.contains(copy)).collect_vec();
-            ssa.rebuild(f, value, &definitions);
+            values.push((value, copies.filter(|&copy| f.contains(copy)).collect()));
         }
     }
+    let mut ssa = Ssa::new(f);
+    ssa.rebuild_all(f, &values);
     ssa.finish(f);
 }

@@ -148,12 +148,14 @@ impl Scalar {
             _ if depth > 2 => "…".into(),
             Scalar::Cast { op, operand, .. } => format!("{op}({})", operand.spell(f, depth + 1)),
             Scalar::Binary { op, operands, .. } => {
-                let [lhs, rhs] = operands.each_ref().map(|operand| operand.spell(f, depth + 1));
-                let text = match (symbol(*op), rhs.strip_prefix('-')) {
+                let [lhs, rhs] = operands.each_ref().map(|operand| match operand {
+                    Scalar::Binary { .. } if depth < 2 => format!("({})", operand.spell(f, depth + 1)),
+                    _ => operand.spell(f, depth + 1),
+                });
+                match (symbol(*op), rhs.strip_prefix('-')) {
                     ("+", Some(magnitude)) => format!("{lhs} - {magnitude}"),
                     (symbol, _) => format!("{lhs} {symbol} {rhs}"),
-                };
-                if depth == 0 { text } else { format!("({text})") }
+                }
             }
         }
     }

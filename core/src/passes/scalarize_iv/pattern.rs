@@ -127,19 +127,21 @@ impl Pattern {
         let held = Lane { vector: splat, ..lane }.trace(f);
         let is_poison = held.as_ref().is_some_and(Scalar::is_poison);
         let is_counter_inserted = f[insert].op.operands()[1] == counter.into();
-        match held {
-            Some(Scalar::Value(value)) if value == counter.into() => {}
+        let hazard = match held {
+            Some(Scalar::Value(value)) if value == counter.into() => None,
             Some(Scalar::Extract(end)) if end.vector == insert.into() => {
-                if !is_counter_inserted && avoids(&COUNTER_AS_INDEX) {
-                    return None;
-                }
+                (!is_counter_inserted).then_some(&COUNTER_AS_INDEX)
             }
-            _ if is_poison => cx.remark(|| {
-                let text = "This lane is poison, yet it is taken for the counter. That is harmless: branching on it was undefined.";
+            _ => (!is_poison).then_some(&WRONG_SHUFFLE_SOURCE),
+        };
+        if hazard.is_some_and(&mut avoids) {
+            return None;
+        }
+        if is_poison {
+            let text = "This lane is poison, yet it is taken for the counter. That is harmless: branching on it was undefined.";
+            cx.remark(|| {
                 Remark::warning(extract, text).with_code("insert-lane-unchecked").related_to([insert])
-            }),
-            _ if avoids(&WRONG_SHUFFLE_SOURCE) => return None,
-            _ => {}
+            });
         }
 
         let mut operands =

@@ -46,7 +46,7 @@ pub fn branch_always(f: &mut Function, block: Block, target: Block) {
 
 /// Leads the edges from `sources` to `target` through one new block, placed before `next` or else
 /// last. Changes nothing if one of them cannot be redirected.
-pub fn split_edges(
+fn split_edges(
     f: &mut Function,
     sources: &[Block],
     target: Block,
@@ -77,7 +77,7 @@ pub fn split_edges(
 }
 
 /// The loop's preheader, made if need be. The analyses stay good enough to do this, and
-/// [`ensure_single_latch`], once for each other loop.
+/// to join its latches, once for each other loop.
 pub fn ensure_preheader(f: &mut Function, cfg: &Cfg, loops: &Loops, id: Loop) -> Option<Block> {
     let header = loops.header(id);
     loops.preheader(cfg, id).filter(|&block| matches!(f[f.terminator(block)].op, Op::Br(_))).or_else(|| {
@@ -87,7 +87,7 @@ pub fn ensure_preheader(f: &mut Function, cfg: &Cfg, loops: &Loops, id: Loop) ->
 }
 
 /// The loop's only latch, made if need be.
-pub fn ensure_single_latch(f: &mut Function, loops: &Loops, id: Loop) -> Option<Block> {
+fn ensure_single_latch(f: &mut Function, loops: &Loops, id: Loop) -> Option<Block> {
     let (header, latches) = (loops.header(id), loops.latches(id));
     let (&last, others) = latches.split_last()?;
     if others.is_empty() {

@@ -9,13 +9,14 @@ mod frontiers;
 mod replace;
 
 pub(in crate::passes) use replace::Replacements;
-pub use replace::{remove_dead_phis, remove_trivial_phis};
+pub use replace::remove_trivial_phis;
 
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
 use crate::ir::{Block, Constant, Cursor, Function, Incoming, Inst, Op, Position, Type, Value};
 use frontiers::Frontiers;
 use itertools::Itertools;
+use replace::remove_dead_phis;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Serves any number of variables, as long as no edge changes.
@@ -50,23 +51,33 @@ impl Ssa {
 
     /// Makes each use of `old` take whichever of `definitions` ran last. `old` may be among them.
     pub fn rebuild(&mut self, f: &mut Function, old: Inst, definitions: &[Inst]) {
-        let users = f.users(old).unique().collect_vec();
-        let mut reads = Vec::new();
-        for &user in &users {
-            let inputs = f.incoming(user).iter().filter(|input| input.value == old.into());
-            reads.extend(inputs.map(|input| Position::End(input.block)));
-            reads.extend((!f[user].op.is_phi()).then_some(Position::Before(user)));
+        self.rebuild_all(f, &[(old, definitions.to_vec())]);
+    }
+
+    /// [`Ssa::rebuild`] for many values at once, so that a phi that takes them all is edited only once.
+    pub fn rebuild_all(&mut self, f: &mut Function, values: &[(Inst, Vec<Inst>)]) {
+        let users = values.iter().flat_map(|&(old, _)| f.users(old)).unique().collect_vec();
+        let uses = users.iter().flat_map(|&user| {
+            let inputs = f.incoming(user);
+            let place = move |index| {
+                inputs
+                    .get(index)
+                    .map_or(Position::Before(user), |input: &Incoming| Position::End(input.block))
+            };
+            f[user].op.operands().into_iter().zip((0..).map(place))
+        });
+        let reads = uses.into_group_map();
+
+        let mut answers = FxHashMap::default();
+        for &(old, ref definitions) in values {
+            let Some(reads) = reads.get(&old.into()) else { continue };
+            let writes = definitions.iter().map(|&inst| (inst, inst.into())).collect();
+            let variable = Variable { origin: old, ty: f[old].ty, writes };
+            answers.insert(Value::Inst(old), self.read(f, &variable, reads).into_iter());
         }
-        let writes = definitions.iter().map(|&inst| (inst, inst.into())).collect();
-        let mut values = self.read(f, &Variable { origin: old, ty: f[old].ty, writes }, &reads).into_iter();
-        let mut next = || values.next().expect("each read has a value");
         for user in users {
-            f.edit(user, |data| {
-                let shared = (!data.op.is_phi()).then(&mut next);
-                data.op.map_operands(|value| {
-                    if value == old.into() { shared.unwrap_or_else(&mut next) } else { value }
-                });
-            });
+            let answer = |value| answers.get_mut(&value).and_then(Iterator::next).unwrap_or(value);
+            f.edit(user, |data| data.op.map_operands(answer));
         }
     }
 
