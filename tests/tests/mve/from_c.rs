@@ -26,6 +26,7 @@ fn clang_output_is_lowered_as_llvm_does_and_runs_the_same() {
 
         let result = emulate(&text);
         assert!(u32::from_str_radix(&result, 16).is_ok(), "{result}");
-        assert_eq!(emulate(&lowered(&text)), result, "{options}");
+        let output = lowered(&text);
+        assert_eq!([emulate(&output), interpret(&output)], [&*result; 2], "{options}");
     });
 }

@@ -67,13 +67,14 @@ fn upstream_rules_decide_as_llvm_does() {
 }
 
 #[test]
-fn safe_output_gives_the_same_result_on_a_cortex_m55() {
+fn safe_output_gives_the_same_result_on_a_cortex_m55_and_in_the_interpreter() {
     if have(EMULATOR) {
         for_each(&seeds()[..300].chunks(150).collect::<Vec<_>>(), |batch| {
             let text = program(batch);
             let expected = emulate(&text);
             assert!(u32::from_str_radix(&expected, 16).is_ok(), "{expected}");
-            assert_eq!(emulate(&lowered(&text)), expected);
+            let output = lowered(&text);
+            assert_eq!([emulate(&output), interpret(&output)], [&*expected; 2]);
         });
     }
 }

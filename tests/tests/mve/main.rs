@@ -4,10 +4,11 @@ mod edges;
 mod from_c;
 mod generated;
 mod generator;
+mod intrinsics;
 mod recorded;
 
 use oword::passes::Remark;
-use oword_tests::{explain, fixture, tool, transform};
+use oword_tests::{explain, fixture, module, tool, transform};
 use serde_json::{Value, json};
 
 const SAFE: &str = "mve-gather-scatter";
@@ -35,6 +36,13 @@ fn emulate(text: &str) -> String {
     let output = tool("sh", &[script.to_str().unwrap(), "-"], text);
     let said = if output.stdout.is_empty() { output.stderr } else { output.stdout };
     String::from_utf8_lossy(&said).trim().into()
+}
+
+/// The result of `@main` in the interpreter, as [`emulate`] prints it, or the fault.
+fn interpret(text: &str) -> String {
+    oword::exec::run_main(&module(text))
+        .status
+        .map_or_else(|fault| fault.to_string(), |result| format!("{result:08x}"))
 }
 
 /// The MVE calls of one function in `text`, and how many masked accesses it has left, as they are recorded.

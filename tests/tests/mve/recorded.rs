@@ -64,11 +64,16 @@ fn output_verifies() {
 fn safe_output_gives_the_same_result_on_a_cortex_m55() {
     if have(EMULATOR) {
         for_each(&cases(), |case| {
-            if let Some(expected) = case.records[0]["main_before"].as_str() {
-                assert_eq!(emulate(&lowered(&case.text)), expected, "{}", case.file);
-            }
+            assert_eq!(emulate(&lowered(&case.text)), case.records[0]["main_before"], "{}", case.file);
         });
     }
+}
+
+#[test]
+fn safe_output_gives_the_same_result_in_the_interpreter() {
+    for_each(&cases(), |case| {
+        assert_eq!(interpret(&lowered(&case.text)), case.records[0]["main_before"], "{}", case.file);
+    });
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod hints;
 mod integer;
 mod libc;
 mod masked;
+mod mve;
 mod printf;
 
 use super::{Lane, Machine, Program, Result, Shape, Val};
@@ -39,8 +40,14 @@ pub(super) fn find(program: &Program, f: &Function, inst: Inst, name: &str) -> O
     f.callee(call)?;
     // As in LLVM, the longest known name wins, and the types that follow it do not count.
     let shorter = intrinsic.rmatch_indices('.').map(|(end, _)| &intrinsic[..end]);
-    let finders =
-        [integer::intrinsic, float::intrinsic, masked::intrinsic, libc::intrinsic, hints::intrinsic];
+    let finders = [
+        integer::intrinsic,
+        float::intrinsic,
+        masked::intrinsic,
+        mve::intrinsic,
+        libc::intrinsic,
+        hints::intrinsic,
+    ];
     std::iter::once(intrinsic)
         .chain(shorter)
         .find_map(|family| finders.iter().find_map(|find| find(&candidate, family)))

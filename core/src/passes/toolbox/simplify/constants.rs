@@ -49,7 +49,7 @@ pub fn fold(module: &Module, f: &Function, inst: Inst) -> Option<Constant> {
 }
 
 /// `poison`, or `undef` for an LLVM that may lack it.
-fn poison(f: &Function, ty: Type) -> Constant {
+pub fn poison(f: &Function, ty: Type) -> Constant {
     if f.dialect() == Dialect::TypedPointers { Constant::undef(ty) } else { Constant::poison(ty) }
 }
 

@@ -1,21 +1,28 @@
 //! Laws that hold whatever the operands are, such as `x + 0 = x`.
 
+use super::constants::{MAX_LANES, poison};
 use super::{Equal, Found};
 use crate::analysis::arithmetic::float;
 use crate::analysis::known_bits::known_bits;
 use crate::analysis::masked::{MaskedAccess, Transfer};
-use crate::ir::{BinOp, CastOp, Constant, ConstantKind, Function, Incoming, Inst, Int, IntPredicate};
+use crate::ir::{BinOp, CastOp, Constant, ConstantKind, Flags, Function, Incoming, Inst, Int, IntPredicate};
 use crate::ir::{Module, Op, Type, Value};
 use itertools::Itertools;
 
+const NEUTRAL: &str = "its other operand changes nothing";
+const ABSORBING: &str = "one operand decides the result";
+const EQUAL: &str = "its operands are the same";
+const UNDOES: &str = "it undoes the operation before it";
+const REPEATS: &str = "the operation before it has done its work";
+
 pub fn find(module: &Module, f: &Function, inst: Inst) -> Found {
-    let ty = f[inst].ty;
+    let (ty, flags) = (f[inst].ty, f[inst].flags);
     let is_zero = |value| f.as_constant(value).is_some_and(Constant::is_zero);
     match f[inst].op {
         Op::Binary { op, lhs, rhs } if op.is_commutative() => {
-            binary(f, op, lhs, rhs).or_else(|| binary(f, op, rhs, lhs))
+            binary(f, op, flags, lhs, rhs).or_else(|| binary(f, op, flags, rhs, lhs))
         }
-        Op::Binary { op, lhs, rhs } => binary(f, op, lhs, rhs),
+        Op::Binary { op, lhs, rhs } => binary(f, op, flags, lhs, rhs),
         Op::FNeg(value) => match f.op_of(value)? {
             &Op::FNeg(inner) => same(inner, "it undoes a negation"),
             _ => None,
@@ -28,6 +35,9 @@ pub fn find(module: &Module, f: &Function, inst: Inst) -> Found {
             .or_else(|| compare(module, f, ty, predicate.swapped(), rhs, lhs)),
         Op::Select { condition, if_true, if_false } => select(f, condition, if_true, if_false),
         Op::Phi(ref inputs) => phi(f, inst, inputs),
+        Op::Gep { .. } if f[inst].op.operands().iter().any(|&operand| is_poison(f, operand)) => {
+            Some((Equal::Constant(Constant::poison(ty)), "an operand is poison"))
+        }
         Op::Gep { base, ref indices, .. } if indices.iter().all(|&index| is_zero(index)) => {
             same(base, "its indices are zero")
         }
@@ -46,7 +56,7 @@ fn same(value: Value, because: &'static str) -> Found {
 }
 
 fn number(ty: Type, value: i64, because: &'static str) -> Found {
-    let is_short = ty.lanes().is_none_or(|lanes| lanes <= super::constants::MAX_LANES);
+    let is_short = ty.lanes().is_none_or(|lanes| lanes <= MAX_LANES);
     (value == 0 || is_short).then(|| (Equal::Constant(Constant::of(ty, value)), because))
 }
 
@@ -54,14 +64,11 @@ fn is_poison(f: &Function, value: Value) -> bool {
     f.as_constant(value).is_some_and(|constant| constant.kind == ConstantKind::Poison)
 }
 
-fn binary(f: &Function, op: BinOp, x: Value, y: Value) -> Found {
+fn binary(f: &Function, op: BinOp, flags: Flags, x: Value, y: Value) -> Found {
     use BinOp::*;
-    const NEUTRAL: &str = "its other operand changes nothing";
-    const ABSORBING: &str = "one operand decides the result";
-    const EQUAL: &str = "its operands are the same";
     let ty = f.type_of(x);
-    if let Some(poison) = [x, y].into_iter().find(|&operand| is_poison(f, operand) && !op.can_trap()) {
-        return same(poison, "an operand is poison");
+    if let Some(operand) = [x, y].into_iter().find(|&operand| is_poison(f, operand) && !op.can_trap()) {
+        return same(operand, "an operand is poison");
     }
     if let Type::Float(kind) = ty.scalar() {
         let neutral = match op {
@@ -84,6 +91,12 @@ fn binary(f: &Function, op: BinOp, x: Value, y: Value) -> Found {
         }
         Or | AShr if is(x, Int::is_all_ones) => same(x, ABSORBING),
         URem | SRem if is(y, Int::is_one) => number(ty, 0, ABSORBING),
+        Add if flags.contains(Flags::NUW) && is(y, Int::is_all_ones) => same(y, "anything more would wrap"),
+        Shl | LShr | AShr
+            if is(y, |amount| amount.to_u64().is_none_or(|bits| bits >= amount.width().into())) =>
+        {
+            Some((Equal::Constant(poison(f, ty)), "it shifts by the whole width or more"))
+        }
         And | Or if x == y => same(x, EQUAL),
         Sub | Xor | URem | SRem if x == y => number(ty, 0, EQUAL),
         UDiv | SDiv if x == y => number(ty, 1, EQUAL),
@@ -91,17 +104,31 @@ fn binary(f: &Function, op: BinOp, x: Value, y: Value) -> Found {
     }
 }
 
-/// `(a inner b) op y`, where `y` is `a` or `b` again.
+/// `(a inner b) op y`, where `y` is `a` or `b` again, or a second constant.
 fn repeats_or_undoes(f: &Function, op: BinOp, x: Value, y: Value) -> Found {
     use BinOp::*;
     let &Op::Binary { op: inner, lhs: a, rhs: b } = f.op_of(x)? else { return None };
+    if inner == op
+        && let Some(second) = f.as_splat_int(y)
+    {
+        let (rest, first) =
+            f.as_splat_int(b).map(|first| (a, first)).or_else(|| Some((b, f.as_splat_int(a)?)))?;
+        return match op {
+            Add if first.add(&second).is_zero() => same(rest, UNDOES),
+            Xor if first == second => same(rest, UNDOES),
+            And if first.and(&second).is_zero() => number(f.type_of(x), 0, "the two masks share no bit"),
+            And if first.and(&second) == first => same(x, REPEATS),
+            Or if first.or(&second) == first => same(x, REPEATS),
+            _ => None,
+        };
+    }
     let equals =
         |value| value == y || f.as_splat_int(y).is_some_and(|int| f.as_splat_int(value) == Some(int));
     let other = if equals(b) { a } else { Some(b).filter(|_| equals(a) && inner.is_commutative())? };
     match (inner, op) {
-        (Add, Sub) | (Sub, Add) | (Xor, Xor) => same(other, "it undoes the operation before it"),
-        (And, And) | (Or, Or) => same(x, "it repeats the operation before it"),
-        (And, Or) | (Or, And) => same(y, "one operand decides the result"),
+        (Add, Sub) | (Sub, Add) | (Xor, Xor) => same(other, UNDOES),
+        (And, And) | (Or, Or) => same(x, REPEATS),
+        (And, Or) | (Or, And) => same(y, ABSORBING),
         _ => None,
     }
 }
