@@ -6,6 +6,8 @@ use itertools::Itertools;
 use memchr::{memchr, memchr3, memmem};
 use std::sync::LazyLock;
 
+const CHUNK: usize = 128;
+
 /// The stretches of `text` that are neither strings nor comments, each with its offset.
 pub fn code(text: &str) -> impl Iterator<Item = (usize, &[u8])> {
     let (bytes, mut at) = (text.as_bytes(), 0);
@@ -39,17 +41,31 @@ pub fn code_bytes(text: &str) -> impl Iterator<Item = (usize, u8)> {
 
 /// The first bracket that lies deeper than the limit, not counting the braces of a body.
 pub fn too_deep(text: &str) -> Option<usize> {
-    let is_opening = |byte: u8| matches!(byte, b'(' | b'[' | b'{' | b'<');
-    if text.bytes().filter(|&byte| is_opening(byte)).count() <= MAX_NESTING {
+    // Counting in bytes, a chunk at a time and without branches, lets the compiler use vectors.
+    fn count(chunk: &[u8], [a, b, c, d]: [u8; 4]) -> usize {
+        chunk
+            .iter()
+            .map(|&byte| u8::from((byte == a) | (byte == b) | (byte == c) | (byte == d)))
+            .sum::<u8>()
+            .into()
+    }
+    let (opening, closing) = (*b"([{<", *b")]}>");
+    if text.as_bytes().chunks(CHUNK).map(|chunk| count(chunk, opening)).sum::<usize>() <= MAX_NESTING {
         return None;
     }
-    let (limit, mut depth) = (MAX_NESTING + usize::from(text.starts_with('{')), 0usize);
-    let deepest = code_bytes(text).find(|&(_, byte)| {
-        depth = (depth + usize::from(is_opening(byte)))
-            .saturating_sub(matches!(byte, b')' | b']' | b'}' | b'>').into());
-        depth > limit
-    });
-    deepest.map(|(offset, _)| offset)
+    let (limit, mut depth) = (MAX_NESTING + usize::from(text.starts_with('{')), 0);
+    for (start, chunk) in
+        code(text).flat_map(|(start, code)| (start..).step_by(CHUNK).zip(code.chunks(CHUNK)))
+    {
+        let step = if depth + count(chunk, opening) > limit { 1 } else { CHUNK };
+        for (offset, piece) in (start..).zip(chunk.chunks(step)) {
+            depth = (depth + count(piece, opening)).saturating_sub(count(piece, closing));
+            if depth > limit {
+                return Some(offset);
+            }
+        }
+    }
+    None
 }
 
 pub fn is_name_byte(byte: u8) -> bool {
