@@ -1,6 +1,7 @@
 //! How the function under test is started: an ordinary one is called, and a kernel is launched.
 
 use super::Options;
+use super::kernel::KernelLaunch;
 use crate::exec::{self, Ending, Result, State, Val, World};
 use crate::ir::{Function, Module, Symbol};
 
@@ -33,8 +34,11 @@ pub trait Launch {
 }
 
 /// `sides` holds "before" and "after". To run one function alone, give it twice.
-pub fn choose(sides: [(&Module, &Function); 2], _options: &Options) -> Box<dyn Launch> {
-    Box::new(Call(sides[0].1.name().clone()))
+pub fn choose(sides: [(&Module, &Function); 2], options: &Options) -> Box<dyn Launch> {
+    match KernelLaunch::of(sides, options) {
+        Some(launch) => Box::new(launch),
+        None => Box::new(Call(sides[0].1.name().clone())),
+    }
 }
 
 struct Call(Symbol);

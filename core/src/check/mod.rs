@@ -1,5 +1,6 @@
 //! Checks a rewrite by running the function before and after it on the same inputs.
 
+mod kernel;
 pub mod launch;
 mod results;
 

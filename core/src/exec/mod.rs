@@ -23,6 +23,7 @@ mod state;
 mod step;
 mod thread;
 mod value;
+pub mod work_group;
 mod world;
 
 pub use addresses::{Addresses, exactly_aligned};

@@ -9,8 +9,9 @@ use super::step::Slots;
 use super::{Ending, Fault, Machine, Marks, ObjectId, ObjectKind, OutsideCall, Region, Reply, Result, Site};
 use super::{State, Val, World};
 use crate::analysis::effects::Memory as Kinds;
-use crate::ir::{Signature, Symbol};
+use crate::ir::{Function, Inst, Signature, Symbol};
 use std::rc::Rc;
+use std::sync::Arc;
 
 const MAX_DEPTH: usize = 100_000;
 /// The most values that the frames of one thread may hold.
@@ -103,6 +104,13 @@ impl Thread {
                 Leave::Pause(pause) => return Ok(pause),
             }
         }
+    }
+
+    /// The call that each frame of a suspended thread is at, outermost first.
+    pub fn call_stack(&self) -> Vec<(Arc<Function>, Inst)> {
+        let site =
+            |Frame { code, next, .. }: &Frame| Some((code.function.clone(), code.steps[(*next)? - 1].inst));
+        self.frames.iter().filter_map(site).collect()
     }
 
     /// Adds a frame, whose arguments are in `scratch`.

@@ -22,7 +22,8 @@ struct Writer {
     names: usize,
 }
 
-pub fn kernel(seed: u64) -> String {
+/// The kernel `@k(ptr %out, ptr %tile, i64 %seed)`, and its number of dimensions.
+pub fn kernel(seed: u64) -> (String, usize) {
     let mut rng = Rng::with_seed(seed);
     let axes = rng.usize(1..=3);
     let slots = ["u0", "u1", "v0", "v1", "v2", "v3"].map(String::from).into();
@@ -46,7 +47,7 @@ pub fn kernel(seed: u64) -> String {
     }
     let slots: String = writer.slots.iter().map(|slot| format!("  %{slot} = alloca i64\n")).collect();
     let body = writer.lines.join("\n");
-    text + &format!(
+    text += &format!(
         r#"define void @k(ptr noalias %out, ptr noalias %tile, i64 %seed) {{
 entry:
 {slots}  %private = alloca [4 x i64]
@@ -67,8 +68,14 @@ entry:
 !0 = !{{ptr @k, !"kernel", i32 1}}
 !1 = !{{ptr @k, !"hipsycl_kernel_dimension", i32 {axes}}}
 "#,
-        zeros = writer.slots.iter().map(|slot| format!("  store i64 0, ptr %{slot}")).collect::<Vec<_>>().join("\n"),
-    )
+        zeros = writer
+            .slots
+            .iter()
+            .map(|slot| format!("  store i64 0, ptr %{slot}"))
+            .collect::<Vec<_>>()
+            .join("\n"),
+    );
+    (text, axes)
 }
 
 impl Writer {
@@ -111,7 +118,11 @@ impl Writer {
                 self.value(format!("load i64, ptr %{slot}"))
             }
             (6, _) => {
-                let (value, op, by) = (self.expression(uniform, depth - 1), self.pick(&["mul", "shl", "lshr", "udiv"]), self.rng.u32(1..5));
+                let (value, op, by) = (
+                    self.expression(uniform, depth - 1),
+                    self.pick(&["mul", "shl", "lshr", "udiv"]),
+                    self.rng.u32(1..5),
+                );
                 self.value(format!("{op} i64 {value}, {by}"))
             }
             (7, _) => {
@@ -175,7 +186,8 @@ impl Writer {
         match self.rng.u32(0..16) {
             0 | 1 if scope.together => self.barrier(),
             2 if scope.together => {
-                let (value, own) = (self.expression(false, 1), self.value("getelementptr i64, ptr %tile, i64 %item".into()));
+                let (value, own) =
+                    (self.expression(false, 1), self.value("getelementptr i64, ptr %tile, i64 %item".into()));
                 self.line(format!("store i64 {value}, ptr {own}"));
                 self.barrier();
                 let other = self.element("%tile", "%items");
@@ -211,7 +223,10 @@ impl Writer {
         self.line(format!("br i1 {condition}, label %{then}, label %{otherwise}"));
         for arm in [then, otherwise] {
             self.label(&arm);
-            self.statements(Scope { depth: scope.depth + 1, together: scope.together && uniform, ..scope }, 3);
+            self.statements(
+                Scope { depth: scope.depth + 1, together: scope.together && uniform, ..scope },
+                3,
+            );
             self.line(format!("br label %{join}"));
         }
         self.label(&join);
@@ -237,7 +252,10 @@ impl Writer {
         let more = self.value(format!("icmp ult i64 {round}, {limit}"));
         self.line(format!("br i1 {more}, label %{body}, label %{done}"));
         self.label(&body);
-        self.statements(Scope { depth: scope.depth + 1, together, innermost: Some((&head, &done, together)) }, 4);
+        self.statements(
+            Scope { depth: scope.depth + 1, together, innermost: Some((&head, &done, together)) },
+            4,
+        );
         self.line(format!("br label %{head}"));
         self.label(&done);
     }
@@ -246,7 +264,9 @@ impl Writer {
     fn jump(&mut self, scope: Scope) {
         let (leave, uniform) = match scope.innermost {
             Some((_, _, true)) | None if !scope.together => return,
-            Some((head, done, together)) => (format!("br label %{}", self.pick(&[head, done])), together || self.rng.bool()),
+            Some((head, done, together)) => {
+                (format!("br label %{}", self.pick(&[head, done])), together || self.rng.bool())
+            }
             None if scope.depth > 0 => ("ret void".into(), true),
             None => return,
         };

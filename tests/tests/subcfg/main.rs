@@ -2,7 +2,10 @@
 
 mod corpus;
 mod decisions;
+mod generate;
 mod host;
+mod interpreter;
+mod property;
 mod refusals;
 
 use oword::passes::subcfg::KernelPicture;

@@ -105,9 +105,11 @@ fn odd_ir_is_refused() {
 
 #[test]
 fn growth_is_capped() {
-    let step = |i| format!("br i1 %c, label %b{i}, label %j{i}\nb{i}:\nBARRIER\nbr label %j{i}\nj{i}:\n");
-    let steps: String = (0..900).map(step).collect();
-    assert_refused(&kernel(&format!("%c = icmp eq i32 %n, 0\n{steps}ret void"), ""), "k", "too-large");
+    let cases: String = (0..500).map(|i| format!("i32 {i}, label %b{i} ")).collect();
+    let arms: String = (0..500).map(|i| format!("b{i}:\nBARRIER\nbr label %shared\n")).collect();
+    let shared = "store i32 0, ptr %out\n".repeat(2000);
+    let body = format!("switch i32 %n, label %shared [{cases}]\n{arms}shared:\n{shared}ret void");
+    assert_refused(&kernel(&body, ""), "k", "too-large");
 }
 
 #[test]

@@ -76,6 +76,13 @@ impl Query {
         Some(format!("{GLOBAL_PREFIX}{stem}{}", AXES.get(self.axis)?))
     }
 
+    /// Each AdaptiveCpp global, with what it holds.
+    pub fn globals() -> impl Iterator<Item = (String, Query)> {
+        let queries = itertools::iproduct!(GLOBALS, 0..AXES.len())
+            .map(|((_, quantity), axis)| Query { quantity, axis });
+        queries.filter_map(|query| Some((query.global()?, query)))
+    }
+
     /// Reads a name made of one of the `stems` and an axis.
     fn spelled(name: &str, stems: &[(&str, Quantity)]) -> Option<Query> {
         stems.iter().find_map(|&(stem, quantity)| {
@@ -195,9 +202,14 @@ fn starts_with_any(name: &str, prefixes: &str) -> bool {
 
 /// The `min` of `_Z3minii`.
 fn unmangled(name: &str) -> Option<&str> {
+    Some(split_mangled(name)?.0)
+}
+
+/// The `min` and the `ii` of `_Z3minii`.
+pub fn split_mangled(name: &str) -> Option<(&str, &str)> {
     let rest = name.strip_prefix("_Z")?;
     let (length, rest) = rest.split_at(rest.find(|c: char| !c.is_ascii_digit())?);
-    rest.get(..length.parse().ok()?)
+    rest.split_at_checked(length.parse().ok()?)
 }
 
 /// Whether `name` is a query in a convention that is not read here, such as SPIR-V's. Left in a loop

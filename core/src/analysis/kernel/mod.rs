@@ -7,7 +7,7 @@ mod builtins;
 mod marking;
 mod requests;
 
-pub use builtins::{ArgumentField, Builtin, Quantity, Query, is_library_function};
+pub use builtins::{ArgumentField, Builtin, Quantity, Query, is_library_function, split_mangled};
 pub use marking::{Convention, Marking};
 pub use requests::{Request, requests};
 
@@ -26,6 +26,8 @@ pub struct Kernel {
     pub dimensions: usize,
     /// How many axes may be longer than 1. A linear id reads all three, whatever else is asked for.
     pub axes: usize,
+    /// Whether it asks for an id within the group. If not, all its work-items do the same.
+    pub tells_items_apart: bool,
     /// From `!reqd_work_group_size`.
     pub required_size: Option<GroupSize>,
     /// Every function with a body that direct calls lead to, in the order met.
@@ -40,9 +42,10 @@ impl Kernel {
         let callees = callees(module, f);
 
         let mut asked = required_size.and_then(|size| size.iter().rposition(|&len| len > 1)).unwrap_or(0) + 1;
-        let mut asks_for_linear_id = false;
+        let (mut asks_for_linear_id, mut tells_items_apart) = (false, false);
         let bodies = std::iter::once(f).chain(callees.iter().map(|callee| &**callee));
         for (_, request) in bodies.flat_map(|body| requests(module, body)) {
+            tells_items_apart |= request.depends_on_the_item();
             match request {
                 Request::Query(Query { quantity, axis }) => match quantity {
                     Quantity::LocalLinearId | Quantity::GlobalLinearId => asks_for_linear_id = true,
@@ -56,7 +59,7 @@ impl Kernel {
         }
         let dimensions = marking.dimensions.unwrap_or(asked);
         let axes = if asks_for_linear_id && marking.dimensions.is_none() { AXES.len() } else { dimensions };
-        Some(Kernel { marking, dimensions, axes, required_size, callees })
+        Some(Kernel { marking, dimensions, axes, tells_items_apart, required_size, callees })
     }
 
     /// The size to launch it with: the required one, else `chosen`, else a small one.
@@ -78,7 +81,9 @@ fn callees(module: &Module, root: &Function) -> Vec<Arc<Function>> {
     let mut visit = |f: &Function| -> Vec<_> {
         let names = f.all_insts().filter_map(|inst| f.callee(f[inst].op.as_call()?));
         let new = names.filter(|&name| seen.insert(name.clone())).map(|name| name.as_str());
-        new.filter(|name| Builtin::named(module, name).is_none()).filter_map(|name| module.body(name)).collect()
+        new.filter(|name| Builtin::named(module, name).is_none())
+            .filter_map(|name| module.body(name))
+            .collect()
     };
     let mut found = visit(root);
     let mut visited = 0;

@@ -2,7 +2,7 @@
 
 use super::builtins::is_foreign_query;
 use super::marking::global_name;
-use super::{AXES, ArgumentField, Builtin, Query};
+use super::{AXES, ArgumentField, Builtin, Quantity, Query};
 use crate::analysis::address::constant_offset;
 use crate::ir::{CastOp, Function, Inst, Module, Op, Type};
 
@@ -16,6 +16,19 @@ pub enum Request {
     Collective,
     /// A query that cannot be pinned down. The text finishes the sentence "This instruction ...".
     Unclear(&'static str),
+}
+
+impl Request {
+    pub fn depends_on_the_item(self) -> bool {
+        use Quantity::{GlobalId, GlobalLinearId, LocalId, LocalLinearId};
+        match self {
+            Request::Query(query) => {
+                matches!(query.quantity, LocalId | GlobalId | LocalLinearId | GlobalLinearId)
+            }
+            Request::Barrier | Request::ArgumentPointer => false,
+            Request::Collective | Request::Unclear(_) => true,
+        }
+    }
 }
 
 pub fn requests(module: &Module, f: &Function) -> Vec<(Inst, Request)> {

@@ -8,6 +8,7 @@ mod integer;
 mod libc;
 mod masked;
 mod mve;
+mod opencl;
 mod printf;
 
 use super::{Lane, Machine, Program, Result, Shape, Val};
@@ -34,6 +35,9 @@ pub(super) fn find(program: &Program, f: &Function, inst: Inst, name: &str) -> O
     let candidate = Candidate { program, f, inst, call, flags: f[inst].flags, result: f[inst].ty, params };
     if let Some(pseudo) = name.strip_prefix("__pseudo_") {
         return masked::pseudo(&candidate, pseudo);
+    }
+    if let Some((stem, types)) = crate::analysis::kernel::split_mangled(name) {
+        return opencl::function(&candidate, stem, types).or_else(|| libc::function(&candidate, name));
     }
     let Some(intrinsic) = name.strip_prefix("llvm.") else { return libc::function(&candidate, name) };
     // The verifier vouches for the types of the intrinsics that it knows, in direct calls.
