@@ -18,7 +18,10 @@ pub const MAX_EDGES: usize = 6000;
 /// Lengths are in pixels, and allow for a monospace font whose characters are this wide.
 pub const CHARACTER: i32 = 7;
 pub const NODE_HEIGHT: i32 = 40;
+pub const LOOP_BAR: i32 = 5;
 pub const PADDING: i32 = 9;
+/// Wide enough for one edge of a branch to leave from the middle.
+const NARROWEST_NODE: i32 = 144;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Graph {
@@ -99,7 +102,7 @@ impl Graph {
         }
         for index in 0..self.nodes.len() {
             let ports = self.leaving(index).map(|(_, edge)| edge.port_width()).sum();
-            self.nodes[index].width = self.nodes[index].text_width().max(ports);
+            self.nodes[index].width = self.nodes[index].text_width().max(ports).max(NARROWEST_NODE);
         }
         let trunks = columns::place(self);
         self.size = Some(routes::route(self, &trunks));
@@ -113,12 +116,17 @@ impl Graph {
 }
 
 impl Node {
+    /// One is drawn for each loop around it, up to a point.
+    pub fn loop_bars(&self) -> i32 {
+ self.loop_depth.min(8) as i32
+ }
+
     fn text_width(&self) -> i32 {
         let title = text_width(&self.name) + self.tags.iter().map(|tag| tag.width()).sum::<i32>();
-        title.max(text_width(&self.summary) + 5 * self.loop_depth.min(8) as i32) + 2 * PADDING
+        title.max(text_width(&self.summary) + self.loop_bars() * LOOP_BAR) + 2 * PADDING
     }
 
-    fn middle(&self) -> i32 {
+    pub fn middle(&self) -> i32 {
         self.left + self.width / 2
     }
 }

@@ -1,5 +1,7 @@
 //! The bits of a switch's condition and cases, before and after.
 
+use std::cmp::Ordering;
+
 use oword::graph::shorten;
 use oword::passes::switch::{Bits, BitsRow, SwitchPicture};
 use oword::wording::counted;
@@ -9,6 +11,10 @@ use super::canvas::{Area, Canvas, LINE, text_width};
 use super::words::{AsText, heading};
 
 const ROW: i32 = 22;
+const HEADING: i32 = 2 * LINE + 4;
+const BETWEEN_SIDES: i32 = 32;
+const NARROWEST_BIT: i32 = 11;
+const WIDEST_BIT: i32 = 22;
 const LONGEST_TEXT: usize = 16;
 /// So many bits are shown at each end of a run that is folded.
 const AROUND_FOLD: usize = 3;
@@ -60,6 +66,8 @@ struct Side<'a> {
     columns: Vec<Option<usize>>,
     /// How many leading bits the other side lacks.
     extra: usize,
+    /// The place of the first row's highest bit.
+    first: Area,
 }
 
 impl<'a> Side<'a> {
@@ -79,7 +87,43 @@ impl<'a> Side<'a> {
                 columns.extend(all);
             }
         }
-        Side { title: format!("{name}: i{width}"), rows, columns, extra }
+        Side { title: format!("{name}: i{width}"), rows, columns, extra, first: Area::default() }
+    }
+
+    fn draw_heading(&self, canvas: &mut Canvas) {
+        let (first, lowest) = (self.first, self.rows[0].bits.len() - 1);
+        canvas.text("strong", first.left, first.top - HEADING + 6, &self.title);
+        for (position, column) in self.columns.iter().zip(0..) {
+            if let Some(position) = position.filter(|position| [0, self.extra, lowest].contains(position)) {
+                let x = first.middle() + column * first.width;
+                canvas.text("dim middle", x, first.top - 10, &(lowest - position).to_string());
+            }
+        }
+    }
+
+    /// Returns the middle of the row's right end.
+    fn draw_row(&self, canvas: &mut Canvas, index: usize, widens: bool) -> (i32, i32) {
+        let row = self.rows[index];
+        let top = self.first.top + index as i32 * ROW + if index > 0 { 6 } else { 0 };
+        let (mut area, y) = (Area { top, ..self.first }, top + self.first.height / 2);
+        canvas.text("fixed name end", area.left - 6, y, &shorten(&row.value, LONGEST_TEXT));
+        for column in &self.columns {
+            if let Some(position) = *column {
+                let bit = row.bits.get(position..=position).unwrap_or_default();
+                let class = match (position.cmp(&self.extra), widens, bit) {
+                    (Ordering::Less, true, _) => "copy",
+                    (Ordering::Less, false, _) => "spare",
+                    (Ordering::Equal, true, _) => "used",
+                    (.., "?") => "plain",
+                    _ => "gap",
+                };
+                canvas.cell(class, area.inset(1, 0), bit);
+            } else {
+                canvas.text("dim middle", area.middle(), y, "⋯");
+            }
+            area.left += area.width;
+        }
+        (area.left, y)
     }
 
     fn value_width(&self) -> i32 {
@@ -90,74 +134,39 @@ impl<'a> Side<'a> {
 fn draw(switch: &SwitchPicture, width: i32) -> Html {
     let (old, new) = (switch.old_width, switch.new_width);
     let after = if switch.refusal.is_some() { "Refused" } else { "After" };
-    let sides = [
+    let mut sides = [
         Side::new("Before", rows(switch).map(|row| &row.before).collect(), old, new),
         Side::new(after, rows(switch).map(|row| &row.after).collect(), new, old),
     ];
-    let names: Vec<_> = rows(switch)
-        .map(|row| {
-            row.target
-                .as_ref()
-                .map_or("condition".into(), |target| format!("to {}", shorten(target, LONGEST_TEXT)))
-        })
-        .collect();
-    let gutter = names.iter().map(|name| text_width(name)).fold(0, i32::max) + 6;
-    let fixed = gutter + sides.iter().map(Side::value_width).sum::<i32>() + 36;
-    let cell = ((width - fixed) / (sides[0].columns.len() + sides[1].columns.len()) as i32).clamp(13, 22);
-    let top = |row: usize| 2 * LINE + 4 + row as i32 * ROW + if row > 0 { 6 } else { 0 };
-    let first = gutter + sides[0].value_width();
-    let arrow = first + (sides[0].columns.len() as i32 * cell).max(40) + 16;
-    let lefts = [first, arrow + 16 + sides[1].value_width()];
+    let name = |row: &BitsRow| match &row.target {
+        Some(target) => format!("to {}", shorten(target, LONGEST_TEXT)),
+        None => "condition".into(),
+    };
+    let gutter = rows(switch).map(|row| text_width(&name(row))).fold(0, i32::max) + 6;
+    arrange(&mut sides, gutter, width);
 
     let mut canvas = Canvas::default();
-    for (side, left) in sides.iter().zip(lefts) {
-        canvas.text("strong", left, 6, &side.title);
-        let bits = side.rows[0].bits.len();
-        for (column, position) in side.columns.iter().enumerate() {
-            if let Some(position) = position.filter(|&position| [0, side.extra, bits - 1].contains(&position))
-            {
-                canvas.text(
-                    "dim middle",
-                    left + column as i32 * cell + cell / 2,
-                    LINE + 9,
-                    &(bits - 1 - position).to_string(),
-                );
-            }
-        }
+    for side in &sides {
+        side.draw_heading(&mut canvas);
     }
-    for (index, (row, name)) in rows(switch).zip(&names).enumerate() {
-        let insts = if index == 0 {
-            [row.before.inst, row.after.inst, Some(switch.switch)]
-        } else {
-            [Some(switch.switch), None, None]
-        };
-        let description = format!(
-            "{name}: {} ({}) becomes {} ({})",
-            row.before.value, row.before.bits, row.after.value, row.after.bits
-        );
-        canvas.mark(&insts.into_iter().flatten().collect::<Vec<_>>(), description, |canvas| {
-            let y = top(index) + ROW / 2 - 1;
-            canvas.text(if index == 0 { "strong" } else { "fixed dim" }, 0, y, name);
-            canvas.text("dim middle", arrow, y, "→");
-            for (side, left) in sides.iter().zip(lefts) {
-                canvas.text("fixed name end", left - 6, y, &shorten(&side.rows[index].value, LONGEST_TEXT));
-                draw_bits(
-                    canvas,
-                    side,
-                    side.rows[index],
-                    new > old,
-                    Area::new(left, top(index), cell, ROW - 3),
-                );
+    for (index, row) in rows(switch).enumerate() {
+        let BitsRow { before, after, .. } = row;
+        let name = name(row);
+        let insts: Vec<_> = [Some(switch.switch), before.inst, after.inst].into_iter().flatten().collect();
+        let change = format!("{} ({}) becomes {} ({})", before.value, before.bits, after.value, after.bits);
+        canvas.mark(&insts, format!("{name}: {change}"), |canvas| {
+            let [first, second] = sides.each_ref().map(|side| side.draw_row(canvas, index, new > old));
+            let class = if index == 0 { "strong" } else { "fixed dim" };
+            canvas.text(class, 0, first.1, &name);
+            if first.1 == second.1 {
+                canvas.text("dim middle", first.0 + BETWEEN_SIDES / 2, first.1, "→");
+            } else {
+                canvas.text(class, 0, second.1, &name);
             }
         });
     }
     if switch.omitted_cases > 0 {
-        canvas.text(
-            "dim",
-            0,
-            canvas.bottom() + 12,
-            &format!("and {} more", counted(switch.omitted_cases, "case")),
-        );
+        canvas.footnote(&format!("and {} more", counted(switch.omitted_cases, "case")));
     }
     let mut legend = match new > old {
         true => vec![("used", "sign bit".to_owned()), ("copy", "copy of the sign".into())],
@@ -168,31 +177,22 @@ fn draw(switch: &SwitchPicture, width: i32) -> Html {
     canvas.finish(&format!("A switch on i{old} and on i{new}"))
 }
 
-fn draw_bits(canvas: &mut Canvas, side: &Side, row: &Bits, widens: bool, mut area: Area) {
-    for column in &side.columns {
-        if let Some(position) = *column {
-            let bit = row.bits.get(position..=position).unwrap_or_default();
-            let class = match position {
-                _ if position < side.extra => {
-                    if widens {
-                        "copy"
-                    } else {
-                        "spare"
-                    }
-                }
-                _ if position == side.extra && widens => "used",
-                _ => {
-                    if bit == "?" {
-                        "plain"
-                    } else {
-                        "gap"
-                    }
-                }
-            };
-            canvas.cell(class, area.inset(1, 0), bit);
-        } else {
-            canvas.text("dim middle", area.middle(), area.top + area.height / 2, "⋯");
-        }
-        area.left += area.width;
+/// Puts the sides next to each other if they fit, and else one under the other with bit 0 in line.
+fn arrange([before, after]: &mut [Side; 2], gutter: i32, width: i32) {
+    let (old, new) = (before.columns.len() as i32, after.columns.len() as i32);
+    let beside = (width - gutter - before.value_width() - after.value_width() - BETWEEN_SIDES - 4) / (old + new);
+    if beside >= NARROWEST_BIT {
+        let bit = beside.min(WIDEST_BIT);
+        before.first = Area::new(gutter + before.value_width(), HEADING, bit, ROW - 3);
+        let left = before.first.left + old * bit + BETWEEN_SIDES + after.value_width();
+        after.first = Area { left, ..before.first };
+    } else {
+        let left = gutter + before.value_width().max(after.value_width());
+        let bit = ((width - left - 4) / old.max(new)).clamp(NARROWEST_BIT, WIDEST_BIT);
+        let right = left + old.max(new) * bit;
+        before.first = Area::new(right - old * bit, HEADING, bit, ROW - 3);
+        let top = 2 * HEADING + before.rows.len() as i32 * ROW + LINE;
+        after.first = Area::new(right - new * bit, top, bit, ROW - 3);
     }
 }
+

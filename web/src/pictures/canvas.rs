@@ -14,7 +14,7 @@ pub fn text_width(text: &str) -> i32 {
     text.chars().count() as i32 * CHARACTER
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Area {
     pub left: i32,
     pub top: i32,
@@ -118,6 +118,11 @@ impl Canvas {
                 { for inside }
             </g>
         });
+    }
+
+    /// A line below all else.
+    pub fn footnote(&mut self, text: &str) {
+        self.text("dim", 0, self.bottom + 12, text);
     }
 
     /// A swatch of each class with its meaning, below all else, wrapped to `width`.

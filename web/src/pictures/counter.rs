@@ -131,11 +131,7 @@ fn draw(trace: &TracePicture, width: i32) -> Html {
         });
     }
     if trace.omitted_rows > 0 {
-        canvas.text(
-            "dim",
-            grid.left,
-            canvas.bottom() + 12,
-            &format!("and {} more", counted(trace.omitted_rows, "step")),
+        canvas.footnote(&format!("and {} more", counted(trace.omitted_rows, "step")),
         );
     }
     draw_replacement(&mut canvas, trace, grid.left);

@@ -12,6 +12,7 @@ use yew::prelude::*;
 use super::blocks::Blocks;
 use super::linked::Linked;
 use super::{bits, counter, kernel, lanes};
+use crate::widgets;
 
 const PER_PAGE: usize = 10;
 
@@ -57,6 +58,10 @@ pub fn Pictures(PicturesProps { pictures, culprit, lit, on_hover, on_select }: &
         let onclick = move |_| chosen_page.set(to.unwrap_or(page));
         html! { <button class="button small" disabled={to.is_none()} {onclick}>{ label }</button> }
     };
+    let oninput = {
+        let chosen_page = chosen_page.clone();
+        move |event: InputEvent| chosen_page.set(widgets::typed(&event).parse().unwrap_or(1) - 1)
+    };
     let shown = pages.get(page).copied().unwrap_or_default();
     html! {
         <div ref={node} class="gallery">
@@ -64,6 +69,7 @@ pub fn Pictures(PicturesProps { pictures, culprit, lit, on_hover, on_select }: &
                 <nav class="row wrap" aria-label="Pages of pictures">
                     { turn("Previous", page.checked_sub(1)) }
                     { turn("Next", Some(page + 1).filter(|&next| next < pages.len())) }
+                    <input type="range" aria-label="Page" min="1" max={pages.len().to_string()} value={(page + 1).to_string()} {oninput} />
                     <span class="muted" aria-live="polite">
                         { format!("{} to {} of {}", page * PER_PAGE + 1, page * PER_PAGE + shown.len(), pictures.len()) }
                     </span>

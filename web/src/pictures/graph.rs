@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use oword::graph::{Edge, EdgeKind, Graph, MAX_BLOCKS, MAX_EDGES, NODE_HEIGHT, Node, PADDING, Tag};
+use oword::graph::{Edge, EdgeKind, Graph, LOOP_BAR, MAX_BLOCKS, MAX_EDGES, NODE_HEIGHT, Node, PADDING, Tag};
 use oword::wording::counted;
 use yew::prelude::*;
 
@@ -42,7 +42,7 @@ pub fn GraphView(GraphViewProps { title, graph }: &GraphViewProps) -> Html {
             <Viewport
                 heading={html! { <><b>{ *title }</b><span class="muted grow">{ &numbers }</span></> }}
                 size={canvas.size()}
-                start={start.map_or((0, 0), |node| (node.left + node.width / 2, node.top))}
+                start={start.map_or((0, 0), |node| (node.middle(), node.top))}
             >
                 { canvas.into_svg(&format!("{title}: {numbers}")) }
             </Viewport>
@@ -82,8 +82,8 @@ fn draw_node(canvas: &mut Canvas, node: &Node) {
     let is_shared = node.tags.iter().filter(|tag| matches!(tag, Tag::SubCfg(_))).count() > 1;
     let tone = node.tags.last().filter(|_| !is_shared).map(|&tag| tag_class(tag)).unwrap_or_default();
     canvas.rect(&format!("node {tone}"), area);
-    for depth in 0..node.loop_depth.min(8) as i32 {
-        canvas.rect("depth", Area::new(area.right() - 7 - 5 * depth, area.bottom() - 16, 3, 12));
+    for depth in 0..node.loop_bars() {
+        canvas.rect("depth", Area::new(area.right() - 7 - LOOP_BAR * depth, area.bottom() - 16, 3, 12));
     }
     canvas.text("fixed strong", area.left + PADDING, area.top + 12, &node.name);
     canvas.text("fixed dim", area.left + PADDING, area.top + 29, &node.summary);
@@ -95,19 +95,20 @@ fn draw_node(canvas: &mut Canvas, node: &Node) {
     }
 }
 
+/// The path starts at the arrowhead, so that the dashes of edges that share their ends coincide.
 fn draw_edge(canvas: &mut Canvas, edge: &Edge) {
     let (Some((x, y)), Some((tip, end))) = (edge.points.first(), edge.points.last()) else { return };
-    let mut path = format!("M{x} {y}");
-    for turn in edge.points.windows(3) {
+    let mut path = format!("M{tip} {}", end - 6);
+    for turn in edge.points.windows(3).rev() {
         let corner = turn[1];
         let near = |(x, y): (i32, i32)| {
             let step = |distance: i32| (distance / 2).clamp(-BEND, BEND);
             format!("{} {}", corner.0 + step(x - corner.0), corner.1 + step(y - corner.1))
         };
-        path += &format!("L{}Q{} {} {}", near(turn[0]), corner.0, corner.1, near(turn[2]));
+        path += &format!("L{}Q{} {} {}", near(turn[2]), corner.0, corner.1, near(turn[0]));
     }
     let class = edge_class(edge.kind);
-    canvas.path(class, format!("{path}L{tip} {}", end - 6));
+    canvas.path(class, format!("{path}L{x} {y}"));
     canvas.path(&format!("{class} head"), format!("M{tip} {end}l-4 -7h8z"));
 }
 

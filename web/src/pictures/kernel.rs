@@ -23,14 +23,14 @@ pub fn view(kernel: &KernelPicture, width: i32) -> Html {
     let mut sentence = match kernel.barriers.len() {
         0 => "No barrier cuts it, so it is one loop over the work-items.".into(),
         barriers => format!(
-            "Cut at {}, each part (S0 to S{barriers}) becomes a loop over the work-items.",
+            "It is cut at {}. Each part, S0 to S{barriers}, becomes a loop over the work-items.",
             counted(barriers, "barrier")
         ),
     };
     if kernel.bytes_in_arrays != "0" {
         let (bytes, in_arrays) = (&kernel.bytes, &kernel.bytes_in_arrays);
         sentence += &format!(
-            " In a group of {x} × {y} × {z}, the values that cross take {bytes} B, against {in_arrays} B with all in arrays."
+            " In a group of {x}×{y}×{z}, the values that cross take {bytes} B, against {in_arrays} B with all in arrays."
         );
     }
     let as_text = |value: &KeptValue| {
@@ -111,11 +111,7 @@ fn draw_values(kernel: &KernelPicture, width: i32) -> Html {
         });
     }
     if values.len() < kernel.values.len() {
-        canvas.text(
-            "dim",
-            0,
-            canvas.bottom() + 12,
-            &format!("and {} more: see the text", kernel.values.len() - values.len()),
+        canvas.footnote(&format!("and {} more: see the text", kernel.values.len() - values.len()),
         );
     }
     draw_totals(&mut canvas, kernel, width);

@@ -12,6 +12,8 @@ use super::words::{AsText, heading};
 use crate::widgets::prose;
 
 const ROW: i32 = 19;
+/// Where the sums start, after the numbers of the lanes.
+const SUMS: i32 = 52;
 
 pub fn view(access: &AccessPicture, width: i32) -> Html {
     let verb = if access.is_scatter { "writes" } else { "reads" };
@@ -68,58 +70,50 @@ pub fn view(access: &AccessPicture, width: i32) -> Html {
 
 /// The first round has a row and a sum for each lane. Each later round has one row.
 fn draw(access: &AccessPicture, width: i32) -> Html {
-    let bytes =
-        |lane: &Lane| (i64::from(lane.address), i64::from(lane.address) + i64::from(access.lane_bytes));
+    let bytes = |lane: &Lane| (i64::from(lane.address), i64::from(lane.address) + i64::from(access.lane_bytes));
     let all_lanes = || access.rounds.iter().flat_map(|round| &round.lanes);
-    let first = &access.rounds[0].lanes;
+    let (first, later) = (&access.rounds[0].lanes, &access.rounds[1..]);
     let sums: Vec<_> = first.iter().map(|lane| sum(access, lane)).collect();
-    let gutter = sums.iter().map(|sum| text_width(sum)).max().unwrap_or(0).max(50) + 66;
+    // Where the words would crowd the ruler out, they stand above their cells.
+    let words = SUMS + sums.iter().map(|sum| text_width(sum)).fold(50, i32::max) + 14;
+    let (left, drop) = if 5 * words <= 2 * width { (words, 0) } else { (12, LINE + 2) };
     let ranges: Vec<_> = all_lanes().map(bytes).collect();
-    let ruler = Ruler::new(hull(ranges.iter().copied()), &ranges, gutter, width - 18);
+    let ruler = Ruler::new(hull(ranges.iter().copied()), &ranges, left, width - 18);
+    let top = |row: usize| RULER_HEAD + 5 + row as i32 * (ROW + drop) + if row >= first.len() { 6 } else { 0 };
 
-    let top = |row: usize| RULER_HEAD + 5 + row as i32 * ROW;
-    let later_top = |round: usize| top(first.len() + round - 1) + 8;
-    let bottom = if access.rounds.len() > 1 { later_top(access.rounds.len()) } else { top(first.len()) } + 2;
     let mut canvas = Canvas::default();
-    ruler.draw(&mut canvas, bottom, 0, false);
-    let origin = access.base.as_deref().map_or("the lowest address".into(), |base| shorten(base, 24));
-    canvas.text("dim", 0, 6, &format!("bytes from {origin}"));
-    if access.rounds.len() > 1 {
-        canvas.text("strong", 0, LINE + 9, "Round 1");
-    }
+    ruler.draw(&mut canvas, top(first.len() + later.len()) - 4, 0, false);
+    let origin = access.base.as_deref().map_or("the lowest address".into(), |base| shorten(base, 16));
+    canvas.text("dim", 0, 6, &format!("bytes from {origin}{}", if later.is_empty() { "" } else { ", round 1" }));
 
-    let cell = |canvas: &mut Canvas, index: usize, lane: &Lane, top: i32| -> Area {
-        let area = ruler.area(bytes(lane), top, ROW - 3).inset(1, 0);
-        canvas.cell(
-            state(lane).0,
-            area,
-            &if lane.is_on == Some(false) { String::new() } else { index.to_string() },
-        );
+    let cell = |canvas: &mut Canvas, row: usize, index: usize, lane: &Lane| -> Area {
+        let area = ruler.area(bytes(lane), top(row) + drop, ROW - 3).inset(1, 0);
+        let number = if lane.is_on == Some(false) { String::new() } else { index.to_string() };
+        canvas.cell(state(lane).0, area, &number);
         area
     };
     let insts = [access.access, access.lowered];
     for (index, (lane, sum)) in first.iter().zip(&sums).enumerate() {
         canvas.mark(&insts, format!("Lane {index}: {sum}, {}", state(lane).1), |canvas| {
-            let (area, y) = (cell(canvas, index, lane, top(index)), top(index) + ROW / 2 - 1);
+            let (area, y) = (cell(canvas, index, index, lane), top(index) + ROW / 2 - 1);
             canvas.text("dim", 0, y, &format!("lane {index}"));
-            canvas.text(if lane.is_on == Some(false) { "fixed struck" } else { "fixed" }, 52, y, sum);
-            canvas.line("leader", (58 + text_width(sum), y), (area.left, y));
+            canvas.text(if lane.is_on == Some(false) { "fixed struck" } else { "fixed" }, SUMS, y, sum);
+            canvas.line("leader", (left.min(SUMS + 6 + text_width(sum)), y + drop), (area.left, y + drop));
         });
     }
-    for (number, round) in access.rounds.iter().enumerate().skip(1) {
+    for (index, round) in later.iter().enumerate() {
+        let (name, row) = (format!("round {}", index + 2), first.len() + index);
         let addresses: Vec<_> = round.lanes.iter().map(|lane| lane.address.to_string()).collect();
-        canvas.mark(&insts, format!("Round {}: {}", number + 1, addresses.join(", ")), |canvas| {
-            canvas.text("strong", 0, later_top(number) + ROW / 2 - 1, &format!("Round {}", number + 1));
+        canvas.mark(&insts, format!("In {name}: {}", addresses.join(", ")), |canvas| {
+            canvas.text("dim", 0, top(row) + ROW / 2 - 1, &name);
             for (index, lane) in round.lanes.iter().enumerate() {
-                cell(canvas, index, lane, later_top(number));
+                cell(canvas, row, index, lane);
             }
         });
     }
-    let mut states: Vec<_> =
-        all_lanes().map(state).map(|(class, words)| (class, format!("lane {words}"))).collect();
-    states.sort_by(|a, b| b.cmp(a));
-    states.dedup();
-    canvas.legend(0, width, &states);
+    let states = [Some(true), Some(false), None].map(|is_on| all_lanes().find(|lane| lane.is_on == is_on));
+    let legend = states.into_iter().flatten().map(state).map(|(class, words)| (class, format!("lane {words}")));
+    canvas.legend(0, width, &legend.collect::<Vec<_>>());
     canvas.finish(&format!("The lanes of {}", access.intrinsic))
 }
 

@@ -9,7 +9,7 @@ pub const RULER_HEAD: i32 = 2 * LINE + 2;
 
 /// In pixels.
 const NARROWEST_OWORD: i32 = 24;
-const WIDEST_OWORD: i32 = 208;
+const WIDEST_OWORD: i32 = 416;
 const NARROWEST_ACCESS: i64 = 5;
 const NARROWEST_CUT: i32 = 14;
 const WIDEST_CUT: i32 = 56;
@@ -58,9 +58,7 @@ impl Ruler {
         Area::new(self.x(from), top, self.x(to) - self.x(from), height)
     }
 
-    pub fn right(&self) -> i32 {
-        self.x(i64::MAX)
-    }
+    
 
     /// The stretches that are cut out.
     pub fn cuts(&self) -> impl Iterator<Item = (i64, i64)> {
@@ -95,7 +93,7 @@ impl Ruler {
             let zigzag = "l4 4l-4 4".repeat(height as usize / 8);
             canvas.path("cut", format!("M{} {RULER_HEAD}{zigzag}m4 0", area.middle() - 2));
             let length = format!("{} B", to - from);
-            if text_width(&length) <= area.width {
+            if names_owords && text_width(&length) <= area.width {
                 canvas.text("dim middle", area.middle(), 6, &length);
             }
         }
@@ -156,6 +154,6 @@ mod tests {
         let far = 1 << 47;
         let ruler = Ruler::new((0, far + 4), &[(0, 4), (4092, 4096), (far, far + 4)], 0, 700);
         assert_eq!(ruler.cuts().collect::<Vec<_>>(), [(16, 4080), (4096, far)]);
-        assert!(ruler.right() <= 700 && ruler.area((4092, 4096), 0, 1).width >= 40);
+        assert!(ruler.x(far + 16) <= 700 && ruler.area((4092, 4096), 0, 1).width >= 40);
     }
 }

@@ -69,11 +69,7 @@ pub fn draw(group: &GroupPicture, culprit: Option<&Culprit>, phase: i64, width: 
     }
     if placed.len() < group.members.len() {
         let hidden = group.members.len() - placed.len();
-        canvas.text(
-            "dim",
-            left,
-            canvas.bottom() + 12,
-            &format!("{hidden} more overlap these: see the text."),
+        canvas.footnote(&format!("{hidden} more overlap these: see the text."),
         );
     }
     canvas.legend(left, width, &legend(group));
@@ -90,7 +86,7 @@ impl Drawing<'_> {
             if !self.ruler.cuts().any(|cut| cut.0 <= from && to <= cut.1) {
                 let area = self.ruler.area((from, to), self.after_top, BLOCK);
                 let room =
-                    if self.group.blocks.len() == 1 { self.ruler.right() - area.left } else { area.width };
+                    self.room_under(block);
                 rows.push(shelves.put((from, to), usize::MAX).unwrap_or_default() as i32);
                 self.blocks.push((block, area, caption(block, room - 6)));
             }
@@ -102,6 +98,13 @@ impl Drawing<'_> {
             area.top += row * pitch;
         }
         self.after_top + shelves.rows() as i32 * pitch
+    }
+
+    /// A caption may run on until the next block of its row, or the end of the ruler.
+    fn room_under(&self, block: &BlockPicture) -> i32 {
+        let blocks = &self.group.blocks;
+        let next = blocks[blocks.partition_point(|other| other.offset < block_bytes(block).1)..].first();
+        self.ruler.x(next.map_or(i64::MAX, |next| next.offset)) - self.ruler.x(block.offset)
     }
 
     fn draw_block(&self, canvas: &mut Canvas, block: &BlockPicture, area: Area, caption: &[String]) {
@@ -131,7 +134,7 @@ impl Drawing<'_> {
             let wordings =
                 [format!("▲ straddles {touched} OWORDs"), format!("▲ {touched} OWORDs"), "▲".into()];
             let fitting =
-                wordings.iter().find(|words| text_width(words) <= area.width).unwrap_or(&wordings[2]);
+                wordings.iter().find(|words| text_width(words) <= self.room_under(block)).unwrap_or(&wordings[2]);
             canvas.text("caution", area.left + 4, y, fitting);
         }
     }
@@ -188,10 +191,10 @@ impl Drawing<'_> {
         let (group, noun) = (self.group, noun(self.group));
         let staying = group.members.iter().filter(|member| member.stays).count();
         let before = counted(group.members.len(), noun);
-        let after = match staying {
-            0 => counted(group.blocks.len(), &format!("block {noun}")),
-            _ => format!("{} + {staying}", counted(group.blocks.len(), "block")),
-        };
+        let mut after = counted(group.blocks.len(), &format!("block {noun}"));
+        if staying > 0 {
+            after += &format!(", {} alone", counted(staying, noun));
+        }
         let halves = [
             ("Before", before, if has_gutter { before_top } else { RULER_HEAD + 10 }),
             (
@@ -203,7 +206,9 @@ impl Drawing<'_> {
         for (name, number, y) in halves.iter().take(if group.blocks.is_empty() { 1 } else { 2 }) {
             if has_gutter {
                 canvas.text("strong", 0, y + 6, name);
-                canvas.text("dim", 0, y + 6 + LINE, number);
+                for (line, part) in (1..).zip(number.split(", ")) {
+                    canvas.text("dim", 0, y + 6 + line * LINE, part);
+                }
             } else {
                 canvas.text("strong", 16, *y, &format!("{name}: {number}"));
             }
@@ -252,15 +257,15 @@ fn legend(group: &GroupPicture) -> Vec<(&'static str, String)> {
     let bytes = group.bytes;
     let (over_read, proof) = match bytes.unproven {
         0 => ("over hatched", ", proven in bounds"),
-        all if all == bytes.over_read => ("unproven crossed", ", not proven to exist"),
-        _ => ("over hatched", ""),
+        _ if group.proven.is_some_and(|proven| hull([proven, group.used]) != group.used) => ("over hatched", ""),
+        _ => ("unproven crossed", ", not proven to exist"),
     };
     let is_masked = group.members.iter().flat_map(|member| &member.lanes).any(|lane| !lane.is_certain);
     let entries = [
         Some(("used", format!("used {} B", bytes.used))),
-        (!group.blocks.is_empty()).then(|| ("gap", format!("gap {} B", bytes.gap))),
+        (bytes.gap > 0).then(|| ("gap", format!("gap {} B", bytes.gap))),
         (bytes.over_read > 0).then(|| (over_read, format!("over-read {} B{proof}", bytes.over_read))),
-        (bytes.unproven > 0 && bytes.unproven != bytes.over_read)
+        (bytes.unproven > 0 && (proof.is_empty() || bytes.unproven != bytes.over_read))
             .then(|| ("unproven crossed", format!("not proven to exist {} B", bytes.unproven))),
         is_masked.then(|| ("maybe", "lane that may be off".into())),
     ];
