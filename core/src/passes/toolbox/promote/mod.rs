@@ -38,6 +38,15 @@ pub enum Obstacle {
 
 impl Slot {
     pub fn of(module: &Module, f: &Function, alloca: Inst) -> Result<Slot, Obstacle> {
+        Slot::judging_by(module, f, alloca, f.users(alloca))
+    }
+
+    fn judging_by(
+        module: &Module,
+        f: &Function,
+        alloca: Inst,
+        users: impl Iterator<Item = Inst>,
+    ) -> Result<Slot, Obstacle> {
         let Op::Alloca { ty: allocated, count, ref qualifiers, .. } = f[alloca].op else {
             return Err(Obstacle::NotOneValue);
         };
@@ -46,7 +55,7 @@ impl Slot {
         }
         let mut slot =
             Slot { alloca, ty: allocated, loads: Vec::new(), stores: Vec::new(), markers: Vec::new() };
-        for user in f.users(alloca).sorted().dedup() {
+        for user in users.sorted().dedup() {
             let is_first = slot.loads.is_empty() && slot.stores.is_empty();
             let (list, ty, access) = match &f[user].op {
                 Op::Load { access, .. } => (&mut slot.loads, f[user].ty, access),
@@ -89,9 +98,12 @@ pub fn promotable(module: &Module, f: &Function) -> Vec<Slot> {
     allocas.filter_map(|alloca| Slot::of(module, f, alloca).ok()).collect()
 }
 
-/// Whether `value` is loaded from a slot that `mem2reg` would promote.
+/// Whether `value` is loaded from a slot that `mem2reg` would promote. Remarks may ask this of every
+/// load, so the answer goes by a sample of the slot's uses.
 pub fn is_loaded_from_slot(module: &Module, f: &Function, value: Value) -> bool {
-    matches!(f.op_of(value), Some(&Op::Load { ptr: Value::Inst(ptr), .. }) if Slot::of(module, f, ptr).is_ok())
+    const SAMPLE: usize = 128;
+    let Some(&Op::Load { ptr: Value::Inst(ptr), .. }) = f.op_of(value) else { return false };
+    Slot::judging_by(module, f, ptr, f.users(ptr).take(SAMPLE)).is_ok()
 }
 
 /// Deletes `slots` with their loads and stores, and returns the phis that this took.

@@ -17,11 +17,11 @@ impl Replacements {
         self.heirs.insert(old, new);
     }
 
-    /// Deletes the old instructions, and returns their users.
-    pub fn apply(mut self, f: &mut Function) -> Vec<Inst> {
+    /// Deletes the old instructions.
+    pub fn apply(mut self, f: &mut Function) {
         let users = self.order.iter().flat_map(|&old| f.users(old));
         let users = users.filter(|user| !self.heirs.contains_key(user)).unique().collect_vec();
-        for &user in &users {
+        for user in users {
             f.edit(user, |data| data.op.map_operands(|value| self.resolve(value)));
         }
         self.order.iter().for_each(|&old| f.remove(old));
@@ -29,7 +29,6 @@ impl Replacements {
             // No uses are left, but debug records follow.
             f.replace_uses(old, self.resolve(old.into()));
         }
-        users
     }
 
     /// What `value` will be in the end. Shortens the way there for the next time.
@@ -45,19 +44,27 @@ impl Replacements {
 
 /// Replaces each of `phis` whose inputs, itself apart, are all one value. They must be reachable.
 pub fn remove_trivial_phis(f: &mut Function, phis: &[Inst]) {
-    let candidates: FxHashSet<Inst> = phis.iter().copied().collect();
+    // For each phi that is left, the others that take it, now or once the replacements are made.
+    let mut takers: FxHashMap<Inst, Vec<Inst>> =
+        phis.iter().map(|&phi| (phi, f.users(phi).collect())).collect();
+    let mut replacements = Replacements::default();
     let mut pending = phis.to_vec();
     while !pending.is_empty() {
-        let mut replacements = Replacements::default();
-        for phi in pending {
+        for phi in std::mem::take(&mut pending).into_iter().unique() {
             let inputs = f.incoming(phi).iter().map(|input| replacements.resolve(input.value));
-            if let Ok(value) = inputs.filter(|&value| value != phi.into()).all_equal_value() {
+            if let Ok(value) = inputs.filter(|&value| value != phi.into()).all_equal_value()
+                && let Some(mut affected) = takers.remove(&phi)
+            {
                 replacements.insert(phi, value);
+                affected.retain(|taker| takers.contains_key(taker));
+                pending.extend(&affected);
+                if let Some(inherited) = value.as_inst().and_then(|heir| takers.get_mut(&heir)) {
+                    inherited.extend(affected);
+                }
             }
         }
-        pending = replacements.apply(f);
-        pending.retain(|user| candidates.contains(user));
     }
+    replacements.apply(f);
 }
 
 /// Deletes those of `phis` that nothing needs but the others.
