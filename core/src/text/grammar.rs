@@ -22,7 +22,10 @@ pub fn parse(rule: Rule, text: &str) -> Result<Children<'_>, Diagnostic> {
 }
 
 pub fn nesting_error(span: Span) -> Diagnostic {
-    Diagnostic::error(span, format!("this is nested more than {MAX_NESTING} levels deep, which is oword's limit"))
+    Diagnostic::error(
+        span,
+        format!("this is nested more than {MAX_NESTING} levels deep, which is oword's limit"),
+    )
 }
 
 /// The children of a pair, taken from left to right.
@@ -81,6 +84,10 @@ pub fn first_word(text: &str) -> &str {
     &text[..text.bytes().position(|byte| !byte.is_ascii_alphanumeric() && byte != b'_').unwrap_or(text.len())]
 }
 
+pub fn is_integer_type(word: &str) -> bool {
+    word.strip_prefix('i').is_some_and(|width| width.parse::<u32>().is_ok())
+}
+
 /// The number that a pair's digits spell.
 pub fn number<N: TryFrom<i128>>(pair: &Pair) -> Result<N, Diagnostic> {
     let text = pair.as_str();
@@ -101,7 +108,9 @@ pub fn unquote(text: &str) -> Vec<u8> {
         let (byte, length) = match *rest {
             [] => return bytes,
             [b'\\', b'\\', ..] => (b'\\', 2),
-            [b'\\', high, low, ..] => digit(high).zip(digit(low)).map_or((b'\\', 1), |(high, low)| (high * 16 + low, 3)),
+            [b'\\', high, low, ..] => {
+                digit(high).zip(digit(low)).map_or((b'\\', 1), |(high, low)| (high * 16 + low, 3))
+            }
             [byte, ..] => (byte, 1),
         };
         bytes.push(byte);

@@ -1,6 +1,6 @@
 //! What a line is, judged by how it starts.
 
-use super::grammar::first_word;
+use super::grammar::{first_word, is_integer_type};
 use super::scan::{code_test, is_name_byte};
 use memchr::{memchr, memmem};
 use std::ops::Range;
@@ -65,8 +65,7 @@ pub fn is_item(line: &str) -> bool {
 pub fn is_instruction(line: &str) -> bool {
     let opcode = first_word(line);
     let next = first_word(line[opcode.len()..].trim_start());
-    let is_type = ["void", "label", "ptr", "float", "double"].contains(&next)
-        || next.strip_prefix('i').is_some_and(|width| width.parse::<u32>().is_ok());
+    let is_type = ["void", "label", "ptr", "float", "double"].contains(&next) || is_integer_type(next);
     match opcode {
         "store" | "unreachable" | "invoke" | "fence" | "resume" => !line.ends_with([';', ':']),
         "call" | "br" | "ret" | "switch" | "tail" => {

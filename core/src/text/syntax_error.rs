@@ -1,9 +1,9 @@
 //! Says in plain words where and why the grammar failed.
 
-use super::grammar::{Rule, first_word};
+use super::grammar::{Rule, first_word, is_integer_type};
 use super::scan::is_name_byte;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{BinOp, CastOp, Span};
+use crate::ir::{BinOp, CastOp, Flags, Span};
 use crate::suggest::did_you_mean;
 use pest::error::{Error, ErrorVariant, InputLocation};
 use strum::VariantNames;
@@ -11,6 +11,7 @@ use strum::VariantNames;
 const OTHER_OPCODES: &str = "load store call tail getelementptr br alloca ret icmp fcmp phi select insertelement \
     extractelement shufflevector extractvalue insertvalue invoke landingpad unreachable switch fneg freeze resume \
     atomicrmw cmpxchg fence va_arg indirectbr callbr catchpad cleanuppad catchswitch catchret cleanupret";
+const ITEM_WORDS: [&str; 4] = ["define", "declare", "attributes", "target"];
 const TYPE_WORDS: [&str; 8] = ["void", "ptr", "half", "bfloat", "float", "double", "label", "token"];
 
 /// What each expected rule is called, the most telling first.
@@ -40,52 +41,161 @@ const EXPECTATIONS: &[(Rule, &str)] = &[
     (Rule::tuple, "metadata"),
 ];
 
+/// Where the grammar gave up, and what stands around that point.
+struct Failure<'t> {
+    text: &'t str,
+    expected: &'t [Rule],
+    /// The token that could not be read, and the one before it.
+    token: Token<'t>,
+    previous: Token<'t>,
+}
+
+#[derive(Clone, Copy)]
+struct Token<'t> {
+    start: usize,
+    text: &'t str,
+}
+
+impl Token<'_> {
+    fn end(self) -> usize {
+        self.start + self.text.len()
+    }
+
+    fn error(self, message: impl Into<String>) -> Diagnostic {
+        Diagnostic::error(Span::new(self.start, self.end()), message)
+    }
+
+    fn is_type(self) -> bool {
+        TYPE_WORDS.contains(&self.text) || is_integer_type(self.text)
+    }
+
+    /// A word that could be a name without its `%`.
+    fn is_bare_name(self) -> bool {
+        self.text.starts_with(|c: char| c.is_ascii_alphabetic())
+            && self.text.bytes().all(is_name_byte)
+            && !self.is_type()
+    }
+}
+
 pub fn explain(error: &Error<Rule>, text: &str) -> Diagnostic {
     let (InputLocation::Pos(at) | InputLocation::Span((at, _))) = error.location;
     let expected = match &error.variant {
         ErrorVariant::ParsingError { positives, .. } => positives.as_slice(),
         ErrorVariant::CustomError { .. } => &[],
     };
-    let at = text.len() - text[at..].trim_start().len();
-    let (token, before) = (token_at(text, at), text[..at].trim_end());
-    let here = Span::new(at, at + token.len());
-    let previous = before.rsplit([' ', '\n', '(', ',']).next().unwrap_or_default();
-    let just_before = Span::new(before.len() - previous.len(), before.len());
-    let expects = |rule| expected.contains(&rule);
-    let starts_line = text[before.len()..at].contains('\n') || token.is_empty();
+    let mut failure = Failure::at(text, at, expected);
+    // An instruction that lacks its last operand swallows the name that starts the next line.
+    if failure.token.text == "=" && failure.expects(Rule::OPCODE) && failure.previous.text.starts_with('%') {
+        let earlier = Failure::at(text, failure.previous.start, &[Rule::VALUE]);
+        failure = if earlier.starts_line() { earlier } else { failure };
+    }
+    failure.out_of_place().or_else(|| failure.known_slip()).unwrap_or_else(|| failure.plain())
+}
 
-    if expects(Rule::ITEM) {
-        let hint = did_you_mean(token, ["define", "declare", "attributes", "target"]);
-        return Diagnostic::error(here, format!("`{token}` cannot stand outside a function{hint}"));
-    }
-    if expects(Rule::OPCODE) && (starts_line || before.ends_with(['=', '{', ':'])) {
-        return Diagnostic::error(here, not_an_opcode(token));
-    }
-    // A word where a type belongs may have been taken for an attribute.
-    for (word, span) in [(token, here), (previous, just_before)] {
-        if expects(Rule::ty)
-            && let Some(fix) = type_meant_by(word)
+impl<'t> Failure<'t> {
+    fn at(text: &'t str, at: usize, expected: &'t [Rule]) -> Failure<'t> {
+        let start = text.len() - text[at..].trim_start().len();
+        let mut before = text[..start].trim_end();
+        while let Some((code, _)) =
+            before.rsplit_once(';').filter(|(_, comment)| !comment.contains(['\n', '"']))
         {
-            return Diagnostic::error(span, format!("`{word}` is not a type in LLVM IR{fix}"));
+            before = code.trim_end();
+        }
+        let word = before.rsplit([' ', '\t', '\n', '(', ',']).next().filter(|word| !word.is_empty());
+        let previous = word.unwrap_or(&before[before.len().saturating_sub(1)..]);
+        let previous = Token { start: before.len() - previous.len(), text: previous };
+        Failure { text, expected, token: Token { start, text: token_at(text, start) }, previous }
+    }
+
+    fn expects(&self, rule: Rule) -> bool {
+        // pest names a whole instruction if it fails at its first byte.
+        self.expected.contains(&rule) || rule == Rule::OPCODE && self.expected.contains(&Rule::instruction)
+    }
+
+    fn starts_line(&self) -> bool {
+        self.token.text.is_empty() || self.text[self.previous.end()..self.token.start].contains('\n')
+    }
+
+    /// Something stands where an item or an instruction should start.
+    fn out_of_place(&self) -> Option<Diagnostic> {
+        let Failure { token, previous, .. } = *self;
+        let word = token.text;
+        let is_assigned = token.is_bare_name() && self.text[token.end()..].trim_start().starts_with('=');
+        Some(if self.expects(Rule::ITEM) {
+            token.error(match word {
+                "{" => "a function with a body needs `define` in place of `declare`".into(),
+                "/" | "#" => format!("`{word}` cannot stand outside a function; a comment starts with `;`"),
+                _ if is_assigned => format!("the name of a global starts with `@`: write `@{word}`"),
+                _ => format!("`{word}` cannot stand outside a function{}", did_you_mean(word, ITEM_WORDS)),
+            })
+        } else if self.expects(Rule::EOI) && previous.text == "}" {
+            previous.error("this `}` closes the function too early")
+        } else if !self.expects(Rule::OPCODE) {
+            return None;
+        } else if self.starts_line() || previous.text.ends_with(['=', '{', ':']) {
+            token.error(if is_assigned { needs_sigil(word) } else { not_an_opcode(word) })
+        } else if previous.end() == token.start
+            && previous.text.parse::<i64>().is_ok()
+            && word.starts_with(['e', 'E'])
+        {
+            let whole = Token { text: &self.text[previous.start..token.end()], ..previous };
+            whole.error(format!("an exponent needs a decimal point: write `{}.0{word}`", previous.text))
+        } else {
+            token.error(format!("the instruction was complete before `{word}`"))
+        })
+    }
+
+    /// The mistakes that habits from other languages, or from old LLVM, lead to.
+    fn known_slip(&self) -> Option<Diagnostic> {
+        let Failure { token, previous, .. } = *self;
+        let word = token.text;
+        let needs_type = |value: Token| {
+            value.error(format!("`{0}` needs its type before it, as in `i32 {0}`", value.text))
+        };
+        // A word where a type belongs may have been taken for an attribute.
+        let mistyped = [token, previous].into_iter().find_map(|word| Some((word, type_meant_by(word.text)?)));
+        let line = self.text[..token.start].rsplit('\n').next().unwrap_or_default();
+        Some(match mistyped {
+            Some((word, fix)) if self.expects(Rule::ty) => word.error(format!("`{}` is not a type in LLVM IR{fix}", word.text)),
+            _ if self.expects(Rule::EQUALS) && word == ":" => previous.error("a label has no `%` where it starts its block"),
+            _ if self.expects(Rule::VALUE) && previous.text.starts_with('%')  => needs_type(previous),
+            _ if self.starts_line() => return None,
+            _ if self.expects(Rule::ty) && word.starts_with(|c: char| c.is_ascii_digit() || c == '-') => needs_type(token),
+            _ if self.expects(Rule::COMMA) && word.starts_with(['%', '@']) && line.contains("load ") && !line.contains(',') => {
+                token.error(format!("`load` names the type to load, then the pointer: `load i32, ptr {word}` or `load i32, i32* {word}`"))
+            }
+            _ if self.expects(Rule::VALUE) && token.is_type() && previous.text == "," => {
+                token.error(format!("both operands have one type, which is written once: remove this `{word}`"))
+            }
+            _ if self.expects(Rule::VALUE) && Flags::from_word(word).is_some() => {
+                token.error(format!("`{word}` goes right after the opcode, before the type"))
+            }
+            _ if !token.is_bare_name() => return None,
+            _ if self.expects(Rule::global) && self.text[token.end()..].starts_with('(') => {
+                token.error(format!("the name of a function starts with `@`: write `@{word}`"))
+            }
+            _ if self.expects(Rule::VALUE) || self.expects(Rule::local) && previous.text == "label" => {
+                let hint = did_you_mean(word, ["null", "true", "false", "undef", "poison", "zeroinitializer"]);
+                token.error(if hint.is_empty() { needs_sigil(word) } else { format!("`{word}` is not a value{hint}") })
+            }
+            _ => return None,
+        })
+    }
+
+    fn plain(&self) -> Diagnostic {
+        let word = self.token.text;
+        match EXPECTATIONS.iter().find(|(rule, _)| self.expects(*rule)) {
+            Some((_, wanted)) if self.starts_line() => {
+                self.previous.error(format!("expected {wanted} after this"))
+            }
+            Some((_, wanted)) => self.token.error(format!("expected {wanted}, but found `{word}`")),
+            None => self.token.error(format!("`{word}` makes no sense here")),
         }
     }
-    let wanted = EXPECTATIONS.iter().find(|(rule, _)| expects(*rule)).map(|(_, words)| words);
-    let is_type = TYPE_WORDS.contains(&token)
-        || token.strip_prefix('i').is_some_and(|width| width.parse::<u32>().is_ok());
-    match wanted {
-        _ if expects(Rule::OPCODE) => {
-            Diagnostic::error(here, format!("the instruction was complete before `{token}`"))
-        }
-        Some(wanted) if starts_line => {
-            Diagnostic::error(just_before, format!("expected {wanted} after this"))
-        }
-        Some(_) if expects(Rule::VALUE) && is_type && before.ends_with(',') => Diagnostic::error(
-            here,
-            format!("both operands have one type, which is written once: remove this `{token}`"),
-        ),
-        Some(wanted) => Diagnostic::error(here, format!("expected {wanted}, but found `{token}`")),
-        None => Diagnostic::error(here, format!("`{token}` makes no sense here")),
-    }
+}
+
+fn needs_sigil(name: &str) -> String {
+    format!("the name of a value or a block starts with `%`: write `%{name}`")
 }
 
 /// A name with its sigil, a word, or a single character.
@@ -113,7 +223,7 @@ pub fn not_an_opcode(token: &str) -> String {
         "neg" => "; write `sub` from 0".into(),
         "/" => "; a comment starts with `;`".into(),
         _ if token.starts_with(|c: char| c.is_ascii_digit() || "%@-".contains(c))
-            || token.strip_prefix('i').is_some_and(|width| width.parse::<u32>().is_ok()) =>
+            || is_integer_type(token) =>
         {
             "; there is no instruction that copies a value, so use the value itself where it is needed".into()
         }

@@ -34,18 +34,7 @@ pub fn check(module: &Module, constant: &Constant) -> Check {
                 lane.ty
             )
         }
-        ConstantKind::Bytes(bytes) => require!(
-            matches!(ty, Type::Array(array) if array.element == Type::I8 && array.len == bytes.len() as u64),
-            Opcode,
-            "this string has {0} bytes, so its type is `[{0} x i8]`, not `{ty}`",
-            bytes.len()
-        ),
         ConstantKind::Global(name) => {
-            require!(
-                ty.is_pointer(),
-                Opcode,
-                "`{name}` is an address, not `{ty}`; `load` reads what is there"
-            );
             // Calls leave the address space of a function unsaid.
             if let Some(global) = module.global(name.as_str()).filter(|global| global.as_variable().is_some())
             {

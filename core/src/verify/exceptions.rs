@@ -8,6 +8,12 @@ pub fn check(f: &Function, inst: Inst) -> Check {
     let op = &f[inst].op;
     if op.is_exception_pad() {
         require!(
+            f.block_of(inst) != f.entry(),
+            Opcode,
+            "no exception can reach the entry block, so it has no `{}`",
+            op.opcode()
+        );
+        require!(
             pad_of(f, f.block_of(inst)) == Some(inst),
             Opcode,
             "only phis may come before a `{}` in its block",

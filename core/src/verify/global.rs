@@ -22,7 +22,7 @@ fn function(signature: &Signature) -> Check {
     require!(is_value(result) || result == Type::Void, Opcode, "a function cannot return `{result}`");
     for param in &signature.params {
         let ty = param.ty;
-        require!(ty != Type::Void, Opcode, "a parameter cannot be `void`; a function with none has `()`");
+
         require!(
             !matches!(ty, Type::Function(_)),
             Opcode,

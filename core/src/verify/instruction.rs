@@ -1,6 +1,6 @@
 //! The types and flags of one instruction.
 
-use super::fault::Blame::{Opcode, Operand};
+use super::fault::Blame::Operand;
 use super::fault::{Check, word};
 use super::typing::{self, gives, is_value};
 use super::{call, cast, memory};
@@ -136,7 +136,7 @@ fn check_flags(data: &InstData) -> Check {
         }
         _ if allowed.is_empty() => refuse!(word(&stray), "`{opcode}` takes no flags such as `{stray}`"),
         _ => refuse!(
-            Opcode,
+            word(&stray),
             "`{opcode}` cannot be `{stray}`, only `{}`",
             allowed.words().collect::<Vec<_>>().join("` or `")
         ),

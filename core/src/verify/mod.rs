@@ -28,6 +28,7 @@ mod memory;
 mod typing;
 
 pub use global::verify_global;
+pub(crate) use typing::no_such_member;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Function, Module};

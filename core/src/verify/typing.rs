@@ -183,10 +183,15 @@ pub fn shuffle(first: Type, second: Type, mask: Option<&Constant>, result: Type)
     gives(same_shape(result, ty) && result.scalar().matches(lane), result)
 }
 
-fn no_such_member(module: &Module, aggregate: Type, index: impl std::fmt::Display) -> String {
+pub fn no_such_member(module: &Module, aggregate: Type, index: impl std::fmt::Display) -> String {
     let (member, count) = match (aggregate, module.struct_body(aggregate)) {
         (Type::Array(array), _) => ("element", array.len),
         (_, Some(body)) => ("field", body.fields.len() as u64),
+        _ if is_undefined_struct(module, aggregate) => {
+            return format!(
+                "`{aggregate}` is never defined, so the type of its field {index} is unknown; paste its definition too"
+            );
+        }
         (Type::Named(_), None) => return format!("`{aggregate}` is opaque, so it has no fields"),
         (Type::Vector(_), _) => return format!("`{aggregate}` needs `extractelement` or `insertelement`"),
         _ => return format!("`{aggregate}` has no parts for the index {index} to choose from"),

@@ -48,13 +48,14 @@ pub fn complaint(word: &str) -> Option<String> {
         return None;
     }
     // A mistyped `unreachable` or `ret void` after a call reads as the call's attributes.
-    let meant = nearest(word, known().chain(opcodes()).chain(["return"]));
+    let meant =
+        if word == "return" { Some(word) } else { nearest(word, known().chain(opcodes()).chain(["return"])) };
     match meant {
         Some(meant) if KNOWN.contains(meant) => {
             Some(format!("there is no attribute `{word}`; did you mean `{meant}`?"))
         }
         _ if OTHERS.contains(&word) => Some(format!("`{word}` makes no sense here")),
-        _ if meant.is_some() || word == "return" => Some(not_an_opcode(word)),
+        _ if meant.is_some() => Some(not_an_opcode(word)),
         _ => None,
     }
 }

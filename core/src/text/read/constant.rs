@@ -83,27 +83,19 @@ fn aggregate(pair: Pair, ty: Type, short: &Shorthands) -> Read<ConstantKind> {
     while children.peek().is_some() {
         elements.push(read_typed_constant(&mut children, short)?);
     }
-    let all_are = |element: Type, count: u64| {
-        elements.len() as u64 == count && elements.iter().all(|e| e.ty.matches(element))
-    };
-    let fits = match (rule, ty) {
-        (Rule::vector, Type::Vector(vector)) => {
-            !vector.scalable && all_are(vector.element, vector.lanes.into())
+    // Only the module knows the fields of a named struct, so the verifier compares members with their type.
+    match (rule, ty) {
+        (Rule::packed, Type::Struct(_) | Type::Named(_)) => Ok(ConstantKind::Packed(elements.into())),
+        (Rule::structure, Type::Struct(_) | Type::Named(_)) | (Rule::array, Type::Array(_)) => {
+            Ok(ConstantKind::Aggregate(elements.into()))
         }
-        (Rule::array, Type::Array(array)) => all_are(array.element, array.len),
-        (Rule::structure | Rule::packed, Type::Struct(body)) => {
-            let fields_fit =
-                elements.iter().zip(&body.fields).all(|(element, &field)| element.ty.matches(field));
-            body.packed == (rule == Rule::packed) && elements.len() == body.fields.len() && fields_fit
+        (Rule::vector, Type::Vector(_)) if !elements.is_empty() => {
+            Ok(ConstantKind::Aggregate(elements.into()))
         }
-        // Only the module knows the fields, so the verifier compares them.
-        (Rule::structure | Rule::packed, Type::Named(_)) => true,
-        _ => false,
-    };
-    match rule {
-        _ if !fits => Err(error(&pair, format!("these {} elements do not make a `{ty}`", elements.len()))),
-        Rule::packed => Ok(ConstantKind::Packed(elements.into())),
-        _ => Ok(ConstantKind::Aggregate(elements.into())),
+        _ => Err(error(
+            &pair,
+            format!("this is no `{ty}`: vectors are listed in `< >`, arrays in `[ ]` and structs in `{{ }}`"),
+        )),
     }
 }
 

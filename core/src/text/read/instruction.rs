@@ -10,6 +10,7 @@ use crate::ir::{
 use crate::ir::{Clause, Constant, ConstantKind, Flags, FunctionType, Incoming, InstData, Op, Type, Value};
 use crate::suggest::did_you_mean;
 use crate::text::grammar::{Children, Pair, Rule, error, first_word, number};
+use crate::verify::no_such_member;
 use internment::Intern;
 use smallvec::SmallVec;
 use std::iter::from_fn;
@@ -140,7 +141,7 @@ impl BodyReader<'_> {
                 let (mut ty, mut indices) = (self.f.type_of(aggregate), SmallVec::new());
                 while let Some(pair) = c.eat(Rule::integer) {
                     let index: u32 = number(&pair)?;
-                    let unknown = || error(&pair, format!("`{ty}` has no known member {index}"));
+                    let unknown = || error(&pair, no_such_member(self.module, ty, index));
                     ty = self.module.member_type(ty, index.into()).ok_or_else(unknown)?;
                     indices.push(index);
                 }

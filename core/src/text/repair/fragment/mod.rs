@@ -68,6 +68,10 @@ fn find(text: &str) -> Option<(Range<usize>, usize)> {
     }
     let mut rest = lines(text).skip_while(|(_, line)| !is_instruction(line) && !is_label(line)).peekable();
     let first = rest.peek()?.0.start;
+    // A header with a mistake in it is for the parser to explain.
+    if text[..first].trim_end().ends_with('{') {
+        return None;
+    }
     let (last, _) = rest.peeking_take_while(|(_, line)| !is_item(line) && *line != "}").last()?;
     let end = rest.next().filter(|(_, line)| *line == "}").map_or(last.end, |(brace, _)| brace.end);
     Some((text[..first].rfind('\n').map_or(0, |at| at + 1)..last.end, end))

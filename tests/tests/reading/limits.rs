@@ -1,0 +1,82 @@
+use crate::{read_text, snippets};
+use oword::ir::MAX_NESTING;
+use oword::report::{MAX_TEXT, Request, Session};
+use oword_tests::{fixture, read};
+
+#[test]
+fn text_past_the_limit_is_refused() {
+    assert!(read_text(&" ".repeat(MAX_TEXT + 1)).errors[0].message.contains("64 MB"));
+}
+
+#[test]
+fn nesting_is_read_up_to_the_limit_and_refused_past_it() {
+    let forms: [fn(usize) -> String; 5] = [
+        |depth| format!("@g = external global {}i8{}", "[1 x ".repeat(depth), "]".repeat(depth)),
+        |depth| format!("@g = external global i8{}", "*".repeat(depth)),
+        |depth| format!("@g = global i64 {}1{}", "add (i64 1, i64 ".repeat(depth), ")".repeat(depth)),
+        |depth| format!("!0 = {}{}", "!{".repeat(depth), "}".repeat(depth)),
+        |depth| (0..depth).map(|level| format!("%s{level} = type {{ %s{} }}\n", level + 1)).collect(),
+    ];
+    // Unoptimised code needs far more stack than a release does.
+    let check = move || {
+        for form in forms {
+            assert!(read_text(&form(MAX_NESTING)).errors.is_empty(), "{}", form(2));
+            for depth in [MAX_NESTING + 2, 20_000] {
+                assert!(read_text(&form(depth)).errors[0].message.contains("256 levels"), "{}", form(2));
+            }
+        }
+    };
+    std::thread::Builder::new().stack_size(64 << 20).spawn(check).unwrap().join().unwrap();
+}
+
+#[test]
+fn aliases_cannot_blow_a_type_up() {
+    let doubling = (1..99).map(|n| format!("%t{n} = type [1 x {{ %t{0}, %t{0} }}]\n", n - 1));
+    let text = format!("%t0 = type i8\n{}", doubling.collect::<String>());
+    assert!(read_text(&text).errors[0].message.contains("at most 1024 bytes"));
+}
+
+/// Cuts, repeats and swaps pieces of good and bad text. Whatever comes of it gets an answer.
+#[test]
+fn damaged_text_never_panics() {
+    let pasted = [
+        "body_blocks",
+        "dump_loop",
+        "explorer_demangled",
+        "markdown_report",
+        "dump_before_after",
+        "no_break_spaces",
+    ];
+    let pasted = pasted.map(|name| read(fixture(&format!("corpus/pasted/{name}.txt"))));
+    let seeds = [snippets("valid.txt"), snippets("invalid.txt"), pasted.to_vec(), pasted.to_vec()].concat();
+    let rounds = std::env::var("OWORD_ROUNDS").map_or(2000, |rounds| rounds.parse().unwrap());
+    for round in 0..rounds {
+        let mut random = fastrand::Rng::with_seed(round);
+        let pieces = |text: &String| {
+            text.split_inclusive(|c: char| !c.is_alphanumeric() && c != '%')
+                .map(String::from)
+                .collect::<Vec<_>>()
+        };
+        let mut text = pieces(random.choice(&seeds).unwrap());
+        let other = pieces(random.choice(&seeds).unwrap());
+        for _ in 0..random.usize(1..3) {
+            let at = random.usize(..text.len());
+            match random.u8(..4) {
+                0 => text[at].clear(),
+                1 => text[at] = random.choice(&text).unwrap().clone(),
+                2 => text[at] = random.choice(&other).unwrap().clone(),
+                _ => text.insert(at, random.choice(&other).unwrap().clone()),
+            }
+        }
+        let (text, request) = (text.concat(), Request { reprint: true, ..Request::default() });
+        let answer = std::panic::catch_unwind(|| {
+            let mut session = Session::new(text.as_str());
+            (session.diagnostics(&request).unwrap(), session.output(&request).unwrap())
+        });
+        let (diagnostics, _) = answer.unwrap_or_else(|_| panic!("round {round}:\n{text}"));
+        assert!(
+            diagnostics.iter().all(|diagnostic| !diagnostic.message.contains("fault in oword")),
+            "{diagnostics:?}\n{text}"
+        );
+    }
+}
