@@ -1,5 +1,6 @@
 //! The pictures of one stage, a page at a time.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use oword::check::Culprit;
@@ -10,7 +11,7 @@ use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
 use super::blocks::Blocks;
-use super::linked::Linked;
+use super::linked::{Linked, use_must_follow};
 use super::{bits, counter, kernel, lanes};
 use crate::widgets;
 
@@ -32,36 +33,32 @@ pub struct PicturesProps {
 pub fn Pictures(PicturesProps { pictures, culprit, lit, on_hover, on_select }: &PicturesProps) -> Html {
     let node = use_node_ref();
     let width = use_width(&node);
-    let chosen_page = use_state_eq(|| 0);
+    // A cell, so that the page can turn in the same render that lights the selection.
+    let chosen_page = use_memo((), |()| Cell::new(0_usize));
+    let redraw = use_force_update();
+    let must_follow = use_must_follow(&node, lit);
 
     // Real code has many lone loads. They go last, in an order that the threshold does not change.
     let mut ordered: Vec<_> = (0..pictures.len()).collect();
     ordered
         .sort_by_key(|&index| matches!(&pictures[index], Picture::Blocks(group) if group.blocks.is_empty()));
     let pages: Vec<_> = ordered.chunks(PER_PAGE).collect();
-    let page = (*chosen_page).min(pages.len().saturating_sub(1));
+    let mut page = chosen_page.get().min(pages.len().saturating_sub(1));
+    if must_follow && pages.len() > 1 {
+        let shows_lit = |page: &usize| pages[*page].iter().any(|&index| shows_any(&pictures[index], lit));
+        page = [page].into_iter().chain(0..pages.len()).find(shows_lit).unwrap_or(page);
+        chosen_page.set(page);
+    }
 
-    let shows_lit = |page: &usize| pages[*page].iter().any(|&index| shows_any(&pictures[index], lit));
-    let lit_page = [page].into_iter().chain(0..pages.len()).filter(|_| !pages.is_empty()).find(shows_lit);
-    use_effect_with(lit.clone(), {
-        let (chosen_page, node) = (chosen_page.clone(), node.clone());
-        move |_| {
-            let is_in_use = node.cast::<Element>().is_some_and(|node| node.matches(":hover") == Ok(true));
-            if let Some(page) = lit_page.filter(|_| !is_in_use) {
-                chosen_page.set(page);
-            }
-        }
+    let go_to = Callback::from(move |page: usize| {
+        chosen_page.set(page);
+        redraw.force_update();
     });
-
     let turn = |label: &'static str, to: Option<usize>| {
-        let chosen_page = chosen_page.clone();
-        let onclick = move |_| chosen_page.set(to.unwrap_or(page));
+        let onclick = widgets::when(&go_to, move |_| to);
         html! { <button class="button small" disabled={to.is_none()} {onclick}>{ label }</button> }
     };
-    let oninput = {
-        let chosen_page = chosen_page.clone();
-        move |event: InputEvent| chosen_page.set(widgets::typed(&event).parse().unwrap_or(1) - 1)
-    };
+    let oninput = go_to.reform(|event: InputEvent| widgets::typed(&event).parse().unwrap_or(1) - 1);
     let shown = pages.get(page).copied().unwrap_or_default();
     html! {
         <div ref={node} class="gallery">

@@ -97,7 +97,7 @@ fn draw(access: &AccessPicture, width: i32) -> Html {
         canvas.mark(&insts, format!("Lane {index}: {sum}, {}", state(lane).1), |canvas| {
             let (area, y) = (cell(canvas, index, index, lane), top(index) + ROW / 2 - 1);
             canvas.text("dim", 0, y, &format!("lane {index}"));
-            canvas.text(if lane.is_on == Some(false) { "fixed struck" } else { "fixed" }, SUMS, y, sum);
+            canvas.text(if lane.is_on == Some(false) { "fixed halo struck" } else { "fixed halo" }, SUMS, y, sum);
             canvas.line("leader", (left.min(SUMS + 6 + text_width(sum)), y + drop), (area.left, y + drop));
         });
     }

@@ -36,14 +36,13 @@ pub struct LinkedProps {
 #[component]
 pub fn Linked(props: &LinkedProps) -> Html {
     let node = use_node_ref();
-    let revealed = use_mut_ref(|| props.lit.clone());
+    let must_follow = use_must_follow(&node, &props.lit);
     use_effect({
         let (node, lit) = (node.clone(), props.lit.clone());
         move || {
             let Some(root) = node.cast::<Element>() else { return };
             let lit_marks = light(&root, &lit);
-            // Nothing may move under the user's own pointer.
-            if revealed.replace(lit.clone()) != lit && root.matches(":hover, :focus-within") == Ok(false) {
+            if must_follow {
                 reveal(&lit_marks);
             }
         }
@@ -70,6 +69,15 @@ pub fn Linked(props: &LinkedProps) -> Html {
             { props.children.clone() }
         </div>
     }
+}
+
+/// Whether `lit` has just been changed from outside `node`, so that the view should go there. Nothing
+/// may move while the user works inside it, or when the pointer leaves and the old selection returns.
+#[hook]
+pub fn use_must_follow(node: &NodeRef, lit: &Rc<[Inst]>) -> bool {
+    let followed = use_mut_ref(|| lit.clone());
+    let is_in_use = |element: Element| element.matches(":hover, :has(:focus-visible)") == Ok(true);
+    !node.cast().is_some_and(is_in_use) && followed.replace(lit.clone()) != *lit
 }
 
 /// Sets `data-lit` on just the marks that stand for something in `lit`, and returns those.

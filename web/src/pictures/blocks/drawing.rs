@@ -210,7 +210,7 @@ impl Drawing<'_> {
                     canvas.text("dim", 0, y + 6 + line * LINE, part);
                 }
             } else {
-                canvas.text("strong", 16, *y, &format!("{name}: {number}"));
+                canvas.text("strong halo", 16, *y, &format!("{name}: {number}"));
             }
         }
         if has_gutter {
