@@ -30,7 +30,7 @@ test("ISPC output follows the threshold and the switch, and its link restores it
   page,
   browser,
 }) => {
-  const text = read("tests/cases/xe-gather-coalesce/ispc-luma.ll");
+  const text = read("tests/cases/xe-gather-coalesce/ispc-sphere.ll");
   await open(page, link(""));
   await paste(page, text);
   const [diff, picture] = [page.getByTestId("diff"), page.getByTestId("picture")];
@@ -114,6 +114,13 @@ test("the function on view follows the caret and the picker, whatever is wrong e
   await page.keyboard.type("FIR");
   await page.keyboard.press("Enter");
   await expect(page.getByTestId("diff")).toContainText("@first");
+});
+
+test("the function that was chosen for the user stays on view when its pass is switched off", async ({ page }) => {
+  await open(page, link(plain("first") + PARTICLE, "xe-gather-coalesce"));
+  await page.getByRole("switch").click();
+  await expect(page.getByTestId("diff")).toContainText("no change");
+  await expect(page.getByTestId("diff")).toContainText("@energy");
 });
 
 test("passes are reordered, removed and added", async ({ page }) => {

@@ -5,6 +5,7 @@
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Interval;
+use js_sys::Uint8Array;
 use oword_web::{Command, Edit, Job, Reply};
 use wasm_bindgen::JsCast;
 use web_sys::{ErrorEvent, MessageEvent, Worker};
@@ -156,10 +157,10 @@ impl Thread {
         let tell = on_event.clone();
         let messages = EventListener::new(&worker, "message", move |event| {
             let data = event.unchecked_ref::<MessageEvent>().data();
-            tell.emit(match serde_wasm_bindgen::from_value(data) {
-                Ok(None) => Event::Ready,
-                Ok(Some(reply)) => Event::Replied(reply),
-                Err(error) => Event::Died(error.to_string()),
+            tell.emit(match data.dyn_ref::<Uint8Array>().map(|bytes| postcard::from_bytes(&bytes.to_vec())) {
+                None => Event::Ready,
+                Some(Ok(reply)) => Event::Replied(reply),
+                Some(Err(error)) => Event::Died(error.to_string()),
             });
         });
         let tell = on_event.clone();

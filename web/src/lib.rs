@@ -56,6 +56,7 @@ pub enum Task {
     Excerpt,
 }
 
+/// It crosses as postcard bytes. A long report is then one copy, not a graph of JavaScript objects.
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
     Passes(Vec<PassInfo>),

@@ -2,5 +2,5 @@
 export function initSync(options: { module: WebAssembly.Module }): unknown;
 
 export class Responder {
-  answer(command: unknown): unknown;
+  answer(command: unknown): Uint8Array;
 }

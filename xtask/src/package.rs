@@ -16,11 +16,10 @@ pub fn pack(sh: &Shell, destination: &Path) -> Result<PathBuf> {
     for name in ["engine.js", "engine_bg.wasm"] {
         sh.copy_file(site::trunk_output().join(name), &package)?;
     }
-    for name in ["index.d.ts", "node.js", "browser.js"] {
-        sh.copy_file(Path::new("www/npm").join(name), &package)?;
+    for name in ["www/npm/index.d.ts", "www/npm/node.js", "www/npm/browser.js", "LICENSE-MIT", "LICENSE-APACHE"] {
+        sh.copy_file(name, &package)?;
     }
     sh.copy_file("docs/javascript.md", package.join("README.md"))?;
-    sh.copy_file("LICENSE", &package)?;
 
     let mut manifest: serde_json::Value = serde_json::from_str(&sh.read_file("www/npm/manifest.json")?)?;
     manifest["version"] = env!("CARGO_PKG_VERSION").into();

@@ -153,10 +153,7 @@ impl App {
         match message {
             Msg::Act(action) => self.act(action),
             Msg::Editor(EditorEvent::Change { edits, at, line }) => {
-                if !edits.is_empty() {
-                    self.edited(&edits);
-                }
-                self.state.apply(Action::Caret { at, line });
+                self.edited(&edits, at, line);
                 // After an edit, the report is about to change everything anyway.
                 return edits.is_empty();
             }
@@ -229,13 +226,18 @@ impl App {
         }
     }
 
-    fn edited(&mut self, edits: &[Edit]) {
-        self.state.text_changed();
-        if matches!(edits, [Edit::Splice { insert, .. }] if insert.length() == self.editor.size()) {
-            self.state.text_replaced();
+    fn edited(&mut self, edits: &[Edit], at: u32, line: glue::Line) {
+        let replaced = matches!(edits, [Edit::Splice { insert, .. }] if insert.length() == self.editor.size());
+        if !edits.is_empty() {
+            self.state.text_changed();
+            self.engines.iter_mut().for_each(|engine| engine.text_changed((!replaced).then_some(edits)));
+            self.keeper.iter_mut().for_each(|keeper| keeper.text_changed(&self.editor));
         }
-        self.engines.iter_mut().for_each(|engine| engine.text_changed(Some(edits)));
-        self.keeper.iter_mut().for_each(|keeper| keeper.text_changed(&self.editor));
+        if replaced {
+            self.state.text_replaced();
+        } else {
+            self.state.apply(Action::Caret { at, line });
+        }
     }
 
     fn go_to(&mut self, at: u32) {

@@ -87,6 +87,10 @@ impl Action {
 
 impl State {
     pub fn apply(&mut self, action: Action) {
+        // Left to choose, the engine would turn to another function once the passes leave this one alone.
+        if action.is_work() && self.results.placed_function().is_some() {
+            self.aim.function.clone_from(&self.setup.function);
+        }
         match action {
             Action::Switch { row, on } => self.change_row(row, |pass| pass.on = on),
             Action::SetKnob { row, knob, value } => self.change_row(row, |pass| {

@@ -11,7 +11,7 @@ use oword::report::Request;
 use oword_web::{Job, Reply, Task};
 
 use super::selection::Target;
-use super::{Dated, State, Tab, pipeline, results};
+use super::{Aim, Dated, State, Tab, pipeline, results};
 
 /// Something to do with a text that only the engine can make.
 #[derive(Clone, Copy, PartialEq)]
@@ -119,6 +119,9 @@ impl State {
     pub fn text_replaced(&mut self) {
         (self.setup.lesson, self.setup.dump, self.setup.stage) = (None, None, None);
         self.results.functions = Rc::default();
+        self.results.elsewhere = Dated::default();
+        self.aim = Aim { function: self.setup.function.clone(), caret: None };
+        self.selected = Target::Nothing;
     }
 
     /// Takes in how a job ended. Gives back the errand that can now be run, with its text.

@@ -60,7 +60,7 @@ pub fn FunctionPicker(FunctionPickerProps { functions, current, send }: &Functio
                 oninput={search.reform(|event: InputEvent| typed(&event))}
                 onkeydown={choose_first}
             />
-            { for ordered.take(MOST_LISTED).map(row) }
+            <div>{ for ordered.take(MOST_LISTED).map(row) }</div>
             if found.is_empty() {
                 <p class="muted">{ "No function matches." }</p>
             } else if found.len() > MOST_LISTED {

@@ -23,7 +23,7 @@ impl Responder {
         Responder::default()
     }
 
-    pub fn answer(&mut self, command: JsValue) -> Result<JsValue, JsValue> {
+    pub fn answer(&mut self, command: JsValue) -> Result<Vec<u8>, JsError> {
         let Command { edits, job } = serde_wasm_bindgen::from_value(command)?;
         for edit in edits {
             match edit {
@@ -31,7 +31,7 @@ impl Responder {
                 Edit::Splice { from, to, insert } => self.session.splice(from, to, &String::from(insert)),
             }
         }
-        Ok(serde_wasm_bindgen::to_value(&self.work(job).unwrap_or_else(Reply::Refused))?)
+        Ok(postcard::to_allocvec(&self.work(job).unwrap_or_else(Reply::Refused))?)
     }
 }
 
