@@ -116,7 +116,9 @@ test("the function on view follows the caret and the picker, whatever is wrong e
   await expect(page.getByTestId("diff")).toContainText("@first");
 });
 
-test("the function that was chosen for the user stays on view when its pass is switched off", async ({ page }) => {
+test("the function that was chosen for the user stays on view when its pass is switched off", async ({
+  page,
+}) => {
   await open(page, link(plain("first") + PARTICLE, "xe-gather-coalesce"));
   await page.getByRole("switch").click();
   await expect(page.getByTestId("diff")).toContainText("no change");
@@ -206,7 +208,7 @@ test("Compare shows both sides, and the link keeps the pinned one", async ({ pag
   const fresh = await browser.newPage();
   await fresh.goto(await copyLink(page));
   for (const each of [page, fresh]) {
-    await expect(each.getByLabel("Left side")).toContainText("%block0");
+    await expect(each.getByLabel("Left side").locator(".line-removed").first()).toContainText("%block0");
     await expect(each.getByLabel("Right side")).toContainText("load float");
     await expect(each.getByRole("region", { name: "Pinned: threshold=0" })).toContainText(
       "2 memory operations · 128 bytes moved for 28 needed",

@@ -92,10 +92,8 @@ impl State {
             self.aim.function.clone_from(&self.setup.function);
         }
         match action {
-            Action::Switch { row, on } => self.change_row(row, |pass| pass.on = on),
-            Action::SetKnob { row, knob, value } => self.change_row(row, |pass| {
-                pass.knobs.insert(knob, value);
-            }),
+            Action::Switch { row, on } => self.switch_row(row, on),
+            Action::SetKnob { row, knob, value } => self.set_knob(row, knob, value),
             Action::Move { from, to } => self.move_row(from, to),
             Action::Add(name) => self.add_row(&name),
             Action::Remove(row) => self.remove_row(row),
@@ -115,7 +113,10 @@ impl State {
                 self.results.runs.iter_mut().for_each(|run| run.fresh = false);
             }
 
-            Action::ShowStage(row) => (self.setup.stage, self.touched) = (row, row.or(self.touched)),
+            Action::ShowStage(row) => {
+                (self.setup.stage, self.touched) = (row, row.or(self.touched));
+                self.left_open.clear();
+            }
             Action::StepStage(step) => self.step_stage(step),
             Action::ShowCheck(row) => {
                 self.apply(Action::ShowStage(row));
@@ -145,11 +146,24 @@ impl State {
         }
     }
 
-    fn change_row(&mut self, row: usize, change: impl FnOnce(&mut Pass)) {
+    fn switch_row(&mut self, row: usize, on: bool) {
+        let open = self.open_row();
         if let Some(pass) = self.setup.passes.get_mut(row) {
-            change(pass);
-            self.touched = Some(row);
+            pass.on = on;
+            self.touch(if on { Some(row) } else { open });
         }
+    }
+
+    fn set_knob(&mut self, row: usize, knob: String, value: String) {
+        if let Some(pass) = self.setup.passes.get_mut(row) {
+            pass.knobs.insert(knob, value);
+            self.touch(Some(row));
+        }
+    }
+
+    fn touch(&mut self, row: Option<usize>) {
+        self.left_open.extend(self.open_row().filter(|open| !self.left_open.contains(open)));
+        self.touched = row;
     }
 
     fn move_row(&mut self, from: usize, to: usize) {
@@ -185,11 +199,12 @@ impl State {
     fn renumber_rows(&mut self, renumber: impl Fn(usize) -> Option<usize>) {
         self.setup.stage = self.setup.stage.and_then(&renumber);
         self.touched = self.touched.and_then(&renumber);
+        self.left_open.clear();
     }
 
     fn accept_offer(&mut self, row: usize, offer: Offer) {
         match offer {
-            Offer::SetKnob { knob, value } => self.apply(Action::SetKnob { row, knob, value }),
+            Offer::SetKnob { knob, value } => self.set_knob(row, knob, value),
             // The pass helps only if it runs before the one that asked for it.
             Offer::SwitchOn { pass } => {
                 if self.row_of(&pass).is_none() {

@@ -167,6 +167,7 @@ impl State {
         if name.is_some() && name != self.setup.function {
             self.setup.function = name;
             self.touched = None;
+            self.left_open.clear();
             self.arguments.clear();
             if matches!(self.selected, Target::Insts(_)) {
                 self.selected = Target::Nothing;

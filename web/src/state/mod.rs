@@ -33,6 +33,8 @@ pub struct State {
     reported: Option<Request>,
     /// The row of the pipeline that the user last worked on.
     touched: Option<usize>,
+    /// Rows worked on before it. Closing one would move the control under the mouse.
+    left_open: Vec<usize>,
     hovered: Target,
     selected: Target,
     /// What the user has typed for the parameters of the function on view.
@@ -176,7 +178,11 @@ impl State {
         pictured.min_by_key(|&(row, stage)| (Some(row) != self.touched, !stage.changed)).map(|(row, _)| row)
     }
 
-    /// The row whose knobs are shown.
+    pub fn shows_knobs(&self, row: usize) -> bool {
+        self.open_row() == Some(row) || self.left_open.contains(&row)
+    }
+
+    /// The row that is being worked on.
     pub fn open_row(&self) -> Option<usize> {
         self.touched.or(self.row_on_view()).or_else(|| self.pictured_row())
     }

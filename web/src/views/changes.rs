@@ -51,7 +51,13 @@ pub fn why_empty(state: &State) -> &'static str {
 }
 
 fn columns(state: &State, function: &Rc<FunctionReport>) -> Vec<Column> {
-    let column = |side, heading| Column { heading, function: Identity(function.clone()), side, linked: true };
+    let column = |side, heading| Column {
+        heading,
+        function: Identity(function.clone()),
+        side,
+        rival: None,
+        linked: true,
+    };
     let (before, after) = match state.row_on_view().map(|row| &state.setup.passes[row].name) {
         Some(pass) => (format!("Before {pass}"), format!("After {pass}")),
         None => ("Input".to_owned(), "Output".to_owned()),

@@ -65,6 +65,9 @@ pub fn outputs(ui: &Ui) -> Option<Html> {
         heading: it.heading,
         function: Identity(it.function.clone()),
         side: Side::Output,
+        rival: if it.is_pinned { ui.state.function() } else { ui.state.results.pinned.as_ref() }
+            .cloned()
+            .map(Identity),
         linked: !it.is_pinned,
     };
     let columns = Vec::from(contenders(ui)?.map(column));

@@ -17,6 +17,8 @@ pub struct Column {
     pub heading: String,
     pub function: Identity<FunctionReport>,
     pub side: Side,
+    /// The function that this output is compared with.
+    pub rival: Option<Identity<FunctionReport>>,
     /// Whether the selection's ids are this function's. If not, only typed instructions are the same ones.
     pub linked: bool,
 }
@@ -114,7 +116,10 @@ impl Component for Listings {
         let outdated = std::mem::take(&mut self.outdated);
         for (shown, column) in self.shown.iter_mut().zip(columns) {
             if outdated {
-                let sheet = rows::lay_out(&column.function, column.side, &self.opened_folds);
+                let mut sheet = rows::lay_out(&column.function, column.side, &self.opened_folds);
+                if let Some(rival) = &column.rival {
+                    sheet.mark_lines_not_in(rival, if column.linked { '+' } else { '-' });
+                }
                 shown.listing.show(&sheet.text, &sheet.signs, &sheet.numbers, &sheet.words);
                 shown.rows = sheet.rows;
             }

@@ -81,7 +81,7 @@ fn card(ui: &Ui, row: usize, pass: &Pass, open: bool) -> Html {
                     { check::tag(ui, row) }
                 </p>
             }
-            if open {
+            if ui.state.shows_knobs(row) {
                 <div class="knobs">
                     for knob in info.iter().flat_map(|info| &info.knobs) {
                         { control(ui, row, knob, pass.knobs.get(&knob.name).unwrap_or(&knob.default)) }

@@ -1,5 +1,6 @@
 //! Lays a diff out as the rows of listings.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use oword::ir::Inst;
@@ -76,6 +77,14 @@ pub fn folds(diff: &[Row]) -> Vec<Range<usize>> {
 }
 
 impl Sheet {
+    /// Gives `sign` to each line that the output of `rival` lacks.
+    pub fn mark_lines_not_in(&mut self, rival: &FunctionReport, sign: char) {
+        let kept = rival.diff.iter().filter(|row| row.change != Change::Removed);
+        let theirs: HashSet<&str> = kept.map(|row| row.text.as_str()).collect();
+        self.signs =
+            self.text.split('\n').map(|line| if theirs.contains(line) { ' ' } else { sign }).collect();
+    }
+
     fn push_rows(&mut self, function: &FunctionReport, rows: &[Row], side: Side) {
         for (index, row) in rows.iter().enumerate() {
             let replaced = rows.get(index + 1).is_some_and(|next| next.replaces);

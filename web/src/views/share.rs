@@ -30,7 +30,7 @@ pub fn form(ui: &Ui) -> Html {
             </label>
             { copyable(ui, "Link", link, "Copy the link", Export::Link) }
             if let Some(length) = length { <p class="warn">{ too_long(ui, &length) }</p> }
-            { copyable(ui, "Snippet for a course page or slides", snippet, "Copy the snippet", Export::EmbedSnippet) }
+            { copyable(ui, "Snippet to embed", snippet, "Copy the snippet", Export::EmbedSnippet) }
             <p class="muted" role="status">{ ui.toast.unwrap_or("The link holds the text itself. No server sees it.") }</p>
         </div>
     }

@@ -15,6 +15,8 @@ interface Rows {
   signs: string;
   /** Each row's line number, or 0. */
   numbers: Uint32Array;
+  /** How many digits the largest of them has. */
+  digits: number;
   /** The changed words as triples of row, first column and end column, in order. */
   words: Uint32Array;
 }
@@ -29,7 +31,7 @@ const changedWord: Decoration = Decoration.mark({ class: "changed-word" });
 
 const setRows = StateEffect.define<Rows>();
 const rows = StateField.define<Rows>({
-  create: () => ({ signs: "", numbers: new Uint32Array(), words: new Uint32Array() }),
+  create: () => ({ signs: "", numbers: new Uint32Array(), digits: 0, words: new Uint32Array() }),
   update: (old, change) => change.effects.find((effect) => effect.is(setRows))?.value ?? old,
 });
 
@@ -63,9 +65,9 @@ class Margin extends GutterMarker {
 
   constructor(view: EditorView, row: number) {
     super();
-    const { signs, numbers } = view.state.field(rows);
+    const { signs, numbers, digits } = view.state.field(rows);
     const sign = signs.charAt(row);
-    this.text = `${numbers[row] || ""} ${sign === "+" || sign === "-" ? sign : " "}`;
+    this.text = `${String(numbers[row] || "").padStart(digits)} ${sign === "+" || sign === "-" ? sign : " "}`;
     this.elementClass = LINES[sign] ?? "";
   }
 
@@ -80,6 +82,8 @@ class Margin extends GutterMarker {
 
 export class Listing {
   private readonly view: EditorView;
+  /** Where this listing was last put by the one that it follows. */
+  private echo?: { top: number; left: number };
 
   constructor(parent: Element, label: string, glossary: Glossary, tell: (event: ListingEvent) => void) {
     const caret = (view: EditorView): number => rowAt(view, view.state.selection.main.head);
@@ -122,10 +126,11 @@ export class Listing {
     while (head + tail < shortest && old[old.length - tail - 1] === text[text.length - tail - 1]) {
       tail++;
     }
+    const digits = String(numbers.reduce((a, b) => Math.max(a, b), 0) || "").length;
     this.view.dispatch({
       changes: { from: head, to: old.length - tail, insert: text.slice(head, text.length - tail) },
       // The arrays are views of WebAssembly's memory, which is about to be reused.
-      effects: setRows.of({ signs, numbers: numbers.slice(), words: words.slice() }),
+      effects: setRows.of({ signs, numbers: numbers.slice(), digits, words: words.slice() }),
     });
   }
 
@@ -139,7 +144,12 @@ export class Listing {
   follow(other: Listing): void {
     const [mine, theirs] = [this.view.scrollDOM, other.view.scrollDOM];
     theirs.addEventListener("scroll", () => {
-      mine.scrollTop = theirs.scrollTop;
+      // A scroll that only echoes ours must not come back, since the two may differ in width.
+      if (theirs.scrollTop !== other.echo?.top || theirs.scrollLeft !== other.echo.left) {
+        mine.scrollTo(theirs.scrollLeft, theirs.scrollTop);
+        this.echo = { top: mine.scrollTop, left: mine.scrollLeft };
+      }
+      other.echo = undefined;
     });
   }
 
