@@ -12,6 +12,7 @@ pub mod link;
 mod parallel;
 pub mod passes;
 pub mod report;
+pub mod sort;
 mod suggest;
 pub mod text;
 pub mod verify;

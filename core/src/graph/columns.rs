@@ -5,7 +5,9 @@
 //! under something that leads to it, and one of them carries on that thing's *column*. So the main
 //! path is a straight line, and columns never cross, which lets them be packed side by side.
 
-use super::{Edge, Graph, least_positions};
+use super::spacing::{followers, least_positions};
+use super::{Edge, Graph};
+use crate::sort::sorted_by;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
@@ -24,6 +26,10 @@ impl Trunk {
     pub fn of(edge: &Edge) -> Trunk {
         Trunk { target: edge.to, goes_down: edge.is_forward() }
     }
+
+    pub fn index(self) -> usize {
+        2 * self.target + usize::from(self.goes_down)
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -38,19 +44,22 @@ struct Slot {
     column: usize,
 }
 
-/// Sets the `left` of each node, and returns where each trunk runs.
-pub fn place(graph: &mut Graph) -> FxHashMap<Trunk, i32> {
-    let mut grid = Grid::new(graph);
-    let by_rank = (0..graph.nodes.len()).into_group_map_by(|&node| graph.nodes[node].rank);
-    for rank in 0..by_rank.len() {
-        grid.add_row(&by_rank[&rank]);
+/// Sets the `left` of each node, and returns where each trunk runs, by its index.
+pub fn place(graph: &mut Graph) -> Vec<i32> {
+    let mut by_rank = vec![Vec::new(); graph.rows()];
+    for (index, node) in graph.nodes.iter().enumerate() {
+        by_rank[node.rank].push(index);
     }
-    let middles = grid.pack();
-    let mut trunks = FxHashMap::default();
-    for Slot { item, column } in grid.rows.into_iter().flatten().collect_vec() {
+    let mut grid = Grid::new(graph);
+    for nodes in by_rank {
+        grid.add_row(&nodes);
+    }
+    let (middles, rows) = (grid.pack(), grid.rows);
+    let mut trunks = vec![0; 2 * graph.nodes.len()];
+    for Slot { item, column } in rows.into_iter().flatten() {
         match item {
             Item::Node(node) => graph.nodes[node].left = middles[column] - graph.nodes[node].width / 2,
-            Item::Trunk(trunk) => drop(trunks.insert(trunk, middles[column])),
+            Item::Trunk(trunk) => trunks[trunk.index()] = middles[column],
         }
     }
     trunks
@@ -81,19 +90,19 @@ impl<'a> Grid<'a> {
 
     fn add_row(&mut self, nodes: &[usize]) {
         let above = self.rows.last().cloned().unwrap_or_default();
-        let fed = above.iter().enumerate().flat_map(|(position, slot)| {
-            self.followers(slot.item).into_iter().map(move |item| (item, position))
-        });
-        let fed = fed.collect_vec();
-        let feeders = fed.iter().copied().into_group_map();
-
-        let mut children = fed.iter().map(|&(item, _)| item).unique().collect_vec();
-        let parent = |item: Item| self.parent(item, &feeders[&item], &above);
-        children.sort_by_cached_key(|&item| {
+        let (mut children, mut feeders) = (Vec::new(), FxHashMap::<Item, Vec<usize>>::default());
+        for (position, slot) in above.iter().enumerate() {
+            for item in self.followers(slot.item) {
+                children.extend((!feeders.contains_key(&item)).then_some(item));
+                feeders.entry(item).or_default().push(position);
+            }
+        }
+        let children = children.into_iter().map(|item| (self.parent(item, &feeders[&item], &above), item));
+        let children = sorted_by(children, |&(parent, item)| {
+            // In 64ths of a position.
             let mean = 64 * feeders[&item].iter().sum::<usize>() / feeders[&item].len();
-            (parent(item), mean, self.graph.nodes[item.target()].rank)
+            [parent, mean, self.graph.nodes[item.target()].rank].map(|part| part as i64)
         });
-        let children = children.into_iter().map(|item| (parent(item), item)).collect_vec();
 
         let mut row = Vec::new();
         for siblings in children.chunk_by(|a, b| a.0 == b.0) {
@@ -182,10 +191,10 @@ impl<'a> Grid<'a> {
         }
         let mut middles = least_positions(edge_of_page + 1, &rules);
 
-        let on_the_right = rules.iter().map(|&(a, b, distance)| (a, (b, distance))).into_group_map();
-        for column in (0..edge_of_page).sorted_by_key(|&column| Reverse(middles[column])).collect_vec() {
+        let on_the_right = followers(edge_of_page + 1, &rules);
+        for column in sorted_by(0..edge_of_page, |&column| [-i64::from(middles[column])]) {
             let Some(anchor) = self.anchors[column] else { continue };
-            let limits = on_the_right.get(&column).into_iter().flatten();
+            let limits = on_the_right[column].iter();
             let furthest = limits.map(|&(b, distance)| middles[b] - distance).fold(middles[anchor], i32::min);
             middles[column] = middles[column].max(furthest);
         }

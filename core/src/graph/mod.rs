@@ -7,6 +7,7 @@ mod columns;
 mod ranks;
 mod read;
 mod routes;
+mod spacing;
 
 use crate::ir::{Block, Inst};
 use serde::{Deserialize, Serialize};
@@ -108,6 +109,10 @@ impl Graph {
         self.size = Some(routes::route(self, &trunks));
     }
 
+    fn rows(&self) -> usize {
+        self.nodes.iter().map(|node| node.rank + 1).max().unwrap_or(0)
+    }
+
     /// The edges out of a node, each with its index.
     pub fn leaving(&self, node: usize) -> impl Iterator<Item = (usize, &Edge)> {
         let first = self.edges.partition_point(|edge| edge.from < node);
@@ -118,8 +123,8 @@ impl Graph {
 impl Node {
     /// One is drawn for each loop around it, up to a point.
     pub fn loop_bars(&self) -> i32 {
- self.loop_depth.min(8) as i32
- }
+        self.loop_depth.min(8) as i32
+    }
 
     fn text_width(&self) -> i32 {
         let title = text_width(&self.name) + self.tags.iter().map(|tag| tag.width()).sum::<i32>();
@@ -163,27 +168,4 @@ pub fn shorten(text: &str, limit: usize) -> String {
     let tail = limit / 3;
     let head = text.chars().take(limit.saturating_sub(tail + 1));
     head.chain(['…']).chain(text.chars().skip(length - tail)).collect()
-}
-
-/// The least position of each of `count` things, if each rule `(a, b, distance)` puts `b` at least
-/// that far after `a`. The rules must have no cycle.
-fn least_positions(count: usize, rules: &[(usize, usize, i32)]) -> Vec<i32> {
-    let mut followers = vec![Vec::new(); count];
-    let mut waiting = vec![0; count];
-    for &(a, b, distance) in rules {
-        followers[a].push((b, distance));
-        waiting[b] += 1;
-    }
-    let mut positions = vec![0; count];
-    let mut ready: Vec<usize> = (0..count).filter(|&index| waiting[index] == 0).collect();
-    while let Some(a) = ready.pop() {
-        for &(b, distance) in &followers[a] {
-            positions[b] = positions[b].max(positions[a] + distance);
-            waiting[b] -= 1;
-            if waiting[b] == 0 {
-                ready.push(b);
-            }
-        }
-    }
-    positions
 }

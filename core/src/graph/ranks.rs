@@ -1,6 +1,7 @@
 //! The row of each block: as high as it can be, but below the whole of any loop that leads to it.
 
-use super::{Graph, least_positions};
+use super::Graph;
+use super::spacing::least_positions;
 use crate::analysis::loops::{Loop, Loops};
 use cranelift_entity::EntityRef;
 

@@ -3,6 +3,7 @@
 use super::{Edge, EdgeKind, Graph, Node, Tag, ranks, shorten};
 use crate::analysis::{cfg::Cfg, dominators::Dominators, loops::Loops};
 use crate::ir::{Block, Function, Op};
+use crate::sort::sorted_by;
 use crate::text::print;
 use cranelift_entity::SecondaryMap;
 use itertools::Itertools;
@@ -86,7 +87,11 @@ fn branches(f: &Function, block: Block) -> Vec<(Block, String)> {
         }
         _ => Vec::new(),
     };
-    let cases = targets.iter().copied().zip(words).into_group_map();
-    let label = |target| shorten(&cases.get(&target).into_iter().flatten().join(", "), LONGEST_LABEL);
-    targets.into_iter().unique().map(|target| (target, label(target))).collect()
+    let numbered = sorted_by(targets.into_iter().enumerate(), |(_, target)| [target.as_u32().into()]);
+    let branches = numbered.chunk_by(|a, b| a.1 == b.1).map(|cases| {
+        let label = cases.iter().filter_map(|&(case, _)| words.get(case)).join(", ");
+        (cases[0], shorten(&label, LONGEST_LABEL))
+    });
+    let in_text_order = sorted_by(branches, |((first_case, _), _)| [*first_case as i64]);
+    in_text_order.into_iter().map(|((_, target), label)| (target, label)).collect()
 }

@@ -5,8 +5,8 @@
 
 use super::columns::Trunk;
 use super::{Edge, Graph, NODE_HEIGHT};
+use crate::sort::sorted_by;
 use itertools::Itertools;
-use rustc_hash::FxHashMap;
 
 const BETWEEN_TRACKS: i32 = 7;
 const ROOM_FOR_LABELS: i32 = 21;
@@ -24,9 +24,9 @@ struct Hop {
 }
 
 /// Sets the `top` of each node and the `points` of each edge, and returns the size of the whole.
-pub fn route(graph: &mut Graph, trunks: &FxHashMap<Trunk, i32>) -> (i32, i32) {
+pub fn route(graph: &mut Graph, trunks: &[i32]) -> (i32, i32) {
     let hops = hops(graph, trunks);
-    let rows = graph.nodes.iter().map(|node| node.rank + 1).max().unwrap_or(0);
+    let rows = graph.rows();
     let mut channels = vec![Vec::new(); rows + 1];
     for hop in hops.iter().flatten() {
         channels[hop.channel].push(*hop);
@@ -36,14 +36,14 @@ pub fn route(graph: &mut Graph, trunks: &FxHashMap<Trunk, i32>) -> (i32, i32) {
         is_labelled[graph.nodes[edge.from].rank + 1] |= !edge.label.is_empty();
     }
 
-    let mut levels = FxHashMap::default();
+    let mut channel_tracks = Vec::new();
     let mut tops = Vec::new();
     let mut y = 0;
     for (channel, hops) in channels.iter().enumerate() {
         y += if is_labelled[channel] { ROOM_FOR_LABELS } else { BETWEEN_TRACKS };
-        let tracks = tracks(graph, hops);
-        levels.extend(tracks.iter().map(|&(trunk, track)| ((channel, trunk), y + track * BETWEEN_TRACKS)));
-        y += tracks.iter().map(|&(_, track)| track).max().unwrap_or(0) * BETWEEN_TRACKS + ROOM_FOR_ARROWS;
+        let tracks = tracks(graph, hops, y);
+        y = tracks.iter().map(|track| track.y).fold(y, i32::max) + ROOM_FOR_ARROWS;
+        channel_tracks.push(tracks);
         tops.push(y);
         y += NODE_HEIGHT;
     }
@@ -54,21 +54,23 @@ pub fn route(graph: &mut Graph, trunks: &FxHashMap<Trunk, i32>) -> (i32, i32) {
     for (edge, hops) in graph.edges.iter_mut().zip(hops) {
         edge.points.push((hops[0].from, graph.nodes[edge.from].top + NODE_HEIGHT));
         for hop in hops.iter().filter(|hop| hop.from != hop.to) {
-            let level = levels[&(hop.channel, hop.trunk)];
-            edge.points.extend([(hop.from, level), (hop.to, level)]);
+            let track = channel_tracks[hop.channel].iter().find(|track| track.hop.trunk == hop.trunk);
+            let y = track.expect("each bent hop has a track").y;
+            edge.points.extend([(hop.from, y), (hop.to, y)]);
         }
         edge.points.push((hops[hops.len() - 1].to, graph.nodes[edge.to].top));
     }
-    let rights = graph.nodes.iter().map(|node| node.left + node.width).chain(trunks.values().copied());
+    let rights = graph.nodes.iter().map(|node| node.left + node.width).chain(trunks.iter().copied());
     (rights.max().unwrap_or(0) + INSET, tops[rows])
 }
 
 /// For each edge, one hop if it goes to the next row, or else two: to its trunk and from it.
-fn hops(graph: &Graph, trunks: &FxHashMap<Trunk, i32>) -> Vec<Vec<Hop>> {
+fn hops(graph: &Graph, trunks: &[i32]) -> Vec<Vec<Hop>> {
     let is_direct =
         |edge: &Edge| edge.is_forward() && graph.nodes[edge.from].rank + 1 == graph.nodes[edge.to].rank;
-    let heading =
-        |edge: &Edge| if is_direct(edge) { graph.nodes[edge.to].middle() } else { trunks[&Trunk::of(edge)] };
+    let heading = |edge: &Edge| {
+        if is_direct(edge) { graph.nodes[edge.to].middle() } else { trunks[Trunk::of(edge).index()] }
+    };
     let ports = (0..graph.nodes.len()).flat_map(|node| ports(graph, node, heading)).collect_vec();
 
     // A node is entered in line with an edge that comes straight down, if there is one.
@@ -101,7 +103,7 @@ fn ports(graph: &Graph, node: usize, heading: impl Fn(&Edge) -> i32) -> Vec<i32>
     let node = &graph.nodes[node];
     let mut ports = vec![0; edges.len()];
     let mut width = 0;
-    for index in (0..edges.len()).sorted_by_key(|&index| heading(edges[index])) {
+    for index in sorted_by(0..edges.len(), |&index| [heading(edges[index]).into()]) {
         ports[index] = width + edges[index].port_width() / 2;
         width += edges[index].port_width();
     }
@@ -111,26 +113,40 @@ fn ports(graph: &Graph, node: usize, heading: impl Fn(&Edge) -> i32) -> Vec<i32>
     ports.into_iter().map(|port| first + port).collect()
 }
 
-/// The track of each target in one channel, counted from the top. Those that overlap are stacked in
-/// the order that avoids crossings.
-fn tracks(graph: &Graph, hops: &[Hop]) -> Vec<(Trunk, i32)> {
-    let bent = hops.iter().filter(|hop| hop.from != hop.to);
-    let by_target = bent.clone().into_group_map_by(|hop| hop.trunk);
-    let nets = bent.unique_by(|hop| hop.trunk).map(|first| {
-        let ends = by_target[&first.trunk].iter().flat_map(|hop| [hop.from, hop.to]);
+/// The stretch of a channel that the hops to one target share.
+struct Track {
+    /// The first of them.
+    hop: Hop,
+    left: i32,
+    right: i32,
+    /// How far down it lies.
+    y: i32,
+}
+
+/// The tracks of one channel, from `top` down. Those that overlap are stacked in the order that
+/// avoids crossings.
+fn tracks(graph: &Graph, hops: &[Hop], top: i32) -> Vec<Track> {
+    let bent = sorted_by(hops.iter().filter(|hop| hop.from != hop.to), |hop| [hop.trunk.index() as i64]);
+    let tracks = bent.chunk_by(|a, b| a.trunk == b.trunk).map(|hops| {
+        let ends = hops.iter().flat_map(|hop| [hop.from, hop.to]);
         let (left, right) = ends.minmax().into_option().unwrap_or_default();
-        let order = match (first.trunk.goes_down, graph.nodes[first.trunk.target].rank == first.channel) {
-            (false, false) => (0, right - left),
-            (true, _) if first.to < first.from => (1, right),
-            (true, _) => (2, -left),
-            (false, true) => (3, left - right),
-        };
-        (order, first.trunk, left, right)
+        Track { hop: *hops[0], left, right, y: top }
     });
-    let mut placed: Vec<(Trunk, i32, i32, i32)> = Vec::new();
-    for (_, trunk, left, right) in nets.sorted_by_key(|net| net.0) {
-        let overlapping = placed.iter().filter(|other| other.1 < right + INSET && left < other.2 + INSET);
-        placed.push((trunk, left, right, overlapping.map(|other| other.3 + 1).max().unwrap_or(0)));
+    let mut tracks = sorted_by(tracks, |&Track { hop, left, right, .. }| {
+        let arrives = graph.nodes[hop.trunk.target].rank == hop.channel;
+        let order = match (hop.trunk.goes_down, arrives) {
+            (false, false) => [0, right - left],
+            (true, _) if hop.to < hop.from => [1, right],
+            (true, _) => [2, -left],
+            (false, true) => [3, left - right],
+        };
+        order.map(i64::from)
+    });
+    for index in 0..tracks.len() {
+        let Track { left, right, .. } = tracks[index];
+        let above =
+            tracks[..index].iter().filter(|other| other.left < right + INSET && left < other.right + INSET);
+        tracks[index].y = above.map(|other| other.y + BETWEEN_TRACKS).fold(top, i32::max);
     }
-    placed.into_iter().map(|(trunk, _, _, track)| (trunk, track)).collect()
+    tracks
 }

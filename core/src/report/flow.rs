@@ -4,8 +4,8 @@ use crate::graph::{Graph, Tag};
 use crate::ir::{Block, Function};
 use crate::passes::Picture;
 use crate::text::print;
+use cranelift_entity::SecondaryMap;
 use serde::{Deserialize, Serialize};
-use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -32,17 +32,17 @@ pub fn complete(picture: &mut Picture) {
     if graph.size.is_some() {
         return;
     }
-    let indices: FxHashMap<Block, usize> = graph.nodes.iter().map(|node| node.block).zip(0..).collect();
-    for block in &kernel.divergent_branches {
+    let indices: SecondaryMap<Block, usize> = graph.nodes.iter().map(|node| node.block).zip(0..).collect();
+    for &block in &kernel.divergent_branches {
         graph.nodes[indices[block]].tags.push(Tag::Divergent);
     }
     for (sub_cfg, number) in kernel.sub_cfgs.iter().zip(0..) {
-        for block in &sub_cfg.blocks {
+        for &block in &sub_cfg.blocks {
             graph.nodes[indices[block]].tags.push(Tag::SubCfg(number));
         }
     }
     for barrier in &kernel.barriers {
-        let cut = graph.leaving(indices[&barrier.block]).map(|(index, _)| index).next();
+        let cut = graph.leaving(indices[barrier.block]).map(|(index, _)| index).next();
         if let Some(edge) = cut.map(|index| &mut graph.edges[index]) {
             let doubt = if barrier.may_diverge { ", may diverge" } else { "" };
             (edge.label, edge.is_cut) = (format!("barrier {}{doubt}", barrier.number), true);

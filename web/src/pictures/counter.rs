@@ -2,6 +2,7 @@
 
 use oword::graph::{CHARACTER, shorten};
 use oword::passes::scalarize_iv::{LaneCell, TracePicture, TraceRow};
+use oword::sort::sorted_by;
 use oword::wording::counted;
 use yew::prelude::*;
 
@@ -57,8 +58,8 @@ struct Grid<'a> {
 impl<'a> Grid<'a> {
     fn new(rows: &'a [TraceRow]) -> Self {
         let vectors = rows.iter().filter(|row| row.lanes.is_some());
-        let mut lanes: Vec<_> = vectors.flat_map(|row| &row.cells).map(|cell| cell.lane).collect();
-        lanes.sort_unstable();
+        let mut lanes =
+            sorted_by(vectors.flat_map(|row| &row.cells).map(|cell| cell.lane), |&lane| [lane.into()]);
         lanes.dedup();
         let width_of = |text: &String| text_width(&shorten(text, LONGEST_TEXT));
         let names = rows.iter().flat_map(|row| [&row.name, &row.opcode]).map(width_of);
@@ -131,8 +132,7 @@ fn draw(trace: &TracePicture, width: i32) -> Html {
         });
     }
     if trace.omitted_rows > 0 {
-        canvas.footnote(&format!("and {} more", counted(trace.omitted_rows, "step")),
-        );
+        canvas.footnote(&format!("and {} more", counted(trace.omitted_rows, "step")));
     }
     draw_replacement(&mut canvas, trace, grid.left);
     canvas.legend(

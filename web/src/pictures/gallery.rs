@@ -6,6 +6,7 @@ use std::rc::Rc;
 use oword::check::Culprit;
 use oword::ir::Inst;
 use oword::passes::Picture;
+use oword::sort::sorted_by;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
@@ -39,9 +40,9 @@ pub fn Pictures(PicturesProps { pictures, culprit, lit, on_hover, on_select }: &
     let must_follow = use_must_follow(&node, lit);
 
     // Real code has many lone loads. They go last, in an order that the threshold does not change.
-    let mut ordered: Vec<_> = (0..pictures.len()).collect();
-    ordered
-        .sort_by_key(|&index| matches!(&pictures[index], Picture::Blocks(group) if group.blocks.is_empty()));
+    let is_planless =
+        |index: usize| matches!(&pictures[index], Picture::Blocks(group) if group.blocks.is_empty());
+    let ordered = sorted_by(0..pictures.len(), |&index| [is_planless(index).into()]);
     let pages: Vec<_> = ordered.chunks(PER_PAGE).collect();
     let mut page = chosen_page.get().min(pages.len().saturating_sub(1));
     if must_follow && pages.len() > 1 {

@@ -1,5 +1,7 @@
 //! A ruler of bytes with OWORD lines. Where all of it cannot fit, long empty stretches are cut out.
 
+use oword::sort::sorted_by;
+
 use super::canvas::{Area, Canvas, LINE, text_width};
 
 pub const OWORD: i64 = 16;
@@ -57,8 +59,6 @@ impl Ruler {
     pub fn area(&self, (from, to): (i64, i64), top: i32, height: i32) -> Area {
         Area::new(self.x(from), top, self.x(to) - self.x(from), height)
     }
-
-    
 
     /// The stretches that are cut out.
     pub fn cuts(&self) -> impl Iterator<Item = (i64, i64)> {
@@ -121,8 +121,8 @@ fn whole_owords((from, to): (i64, i64)) -> (i64, i64) {
 }
 
 /// Sorts ranges, and joins those that are at most `slack` apart.
-pub fn merge(mut ranges: Vec<(i64, i64)>, slack: i64) -> Vec<(i64, i64)> {
-    ranges.sort_unstable();
+pub fn merge(ranges: Vec<(i64, i64)>, slack: i64) -> Vec<(i64, i64)> {
+    let mut ranges = sorted_by(ranges, |range| [range.0]);
     ranges.dedup_by(|next, kept| {
         let joins = next.0 <= kept.1 + slack;
         if joins {

@@ -2,6 +2,7 @@
 
 use oword::graph::shorten;
 use oword::passes::coalesce::MemberPicture;
+use oword::sort::sorted_by;
 
 use super::lane_bytes;
 use crate::pictures::canvas::{Area, Canvas, LINE, Shelves, text_width};
@@ -29,8 +30,8 @@ pub fn place<'a>(members: &'a [MemberPicture], ruler: &Ruler, mut top: i32) -> V
 
     let mut placed = Vec::new();
     for row in 0..shelves.rows() {
-        let mut in_row: Vec<_> = members.iter().zip(&rows).filter(|(_, its)| **its == Some(row)).collect();
-        in_row.sort_by_key(|(member, _)| extent(member));
+        let in_row = members.iter().zip(&rows).filter(|(_, its)| **its == Some(row));
+        let in_row = sorted_by(in_row, |(member, _)| [extent(member).0]);
         let mut lines = Shelves::default();
         let first = placed.len();
         for (member, _) in in_row {
