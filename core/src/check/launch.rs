@@ -27,6 +27,11 @@ pub trait Launch {
         None
     }
 
+    /// Whether the input has a value for each parameter of the function.
+    fn takes_arguments(&self) -> bool {
+        true
+    }
+
     /// The functions whose calls `run` answers itself, even if the module defines them.
     fn intercepted(&self) -> Vec<Symbol> {
         Vec::new()
@@ -38,6 +43,23 @@ pub fn choose(sides: [(&Module, &Function); 2], options: &Options) -> Box<dyn La
     match KernelLaunch::of(sides, options) {
         Some(launch) => Box::new(launch),
         None => Box::new(Call(sides[0].1.name().clone())),
+    }
+}
+
+/// Starts the module's `@main`, which may call the function.
+pub struct WholeProgram;
+
+impl Launch for WholeProgram {
+    fn run(&self, _: Side, _: u32, state: &mut State, world: &mut dyn World, _: &[Val]) -> Result<Ending> {
+        exec::call_main(state, world)
+    }
+
+    fn describe(&self, _: u32) -> Option<String> {
+        Some("a run of @main".into())
+    }
+
+    fn takes_arguments(&self) -> bool {
+        false
     }
 }
 

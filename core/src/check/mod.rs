@@ -1,8 +1,30 @@
 //! Checks a rewrite by running the function before and after it on the same inputs.
+//!
+//! `compare` drives it. An `inventor` makes up each `input` while "before" runs. Both sides then
+//! replay it in the same `surroundings`, which record a `trace`, and `refinement` compares the traces.
 
+mod alias_promises;
+mod bench;
+mod changes;
+mod compare;
+mod contract;
+mod counterexample;
+mod dice;
+mod exposure;
+mod input;
+mod inventor;
 mod kernel;
-pub mod launch;
+mod launch;
+mod refinement;
 mod results;
+mod solo;
+mod surroundings;
+mod tally;
+mod trace;
+mod typed;
+mod words;
 
 pub use crate::exec::{Overrun, Traffic};
+pub use compare::compare;
 pub use results::{Binding, Comparison, Cost, Counterexample, Culprit, Options, Run, Verdict};
+pub use solo::{Sample, run, sample};

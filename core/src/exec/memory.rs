@@ -106,6 +106,13 @@ impl Memory {
         id
     }
 
+    pub fn freed_buffers(&self) -> impl Iterator<Item = ObjectId> {
+        self.objects[Region::Buffer as usize]
+            .iter()
+            .filter(|buffer| buffer.life == Life::Dead)
+            .map(|buffer| buffer.id)
+    }
+
     /// Ends an object's life.
     pub(super) fn release(&mut self, id: ObjectId) {
         let Some(object) = self.object(id).filter(|object| object.life != Life::Dead) else { return };

@@ -23,10 +23,10 @@ impl Choices {
                 self.decide(a, "risks overflow in dividing")?;
             }
         }
+        let mut result = concrete(op, flags, a, b)?;
         if a.is_poison() || b.is_poison() {
             return Ok(Lane::poison(a.width()));
         }
-        let mut result = concrete(op, flags, a, b)?;
         // An address plus a distance is an address, and two addresses in one object are a distance apart.
         let is_address = a.flaw().or(b.flaw()).is_none() && a.width() >= 32;
         match (op, a.object, b.object) {

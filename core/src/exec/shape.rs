@@ -34,7 +34,7 @@ impl Part {
     }
 
     /// Whether its lanes share bytes, as those of `<8 x i1>` do.
-    fn is_packed(self) -> bool {
+    pub fn is_packed(self) -> bool {
         self.lanes > 1 && !self.width.is_multiple_of(8)
     }
 

@@ -148,7 +148,7 @@ impl Specification {
             b'X' => (if is_marked { "0X" } else { "" }, format!("{size:X}")),
             _ => (if is_signed { self.sign(bits.is_negative()) } else { "" }, size.to_string()),
         };
-        let digits = if bits.is_zero() { "" } else { &digits };
+        let digits = if bits.is_zero() && !(letter == b'o' && self.has(b'#')) { "" } else { &digits };
         let body = format!("{digits:0>0$}", self.precision.unwrap_or(1)).into();
         Field { prefix, body, takes_zeros: self.precision.is_none() }
     }

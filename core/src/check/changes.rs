@@ -1,0 +1,141 @@
+//! What a rewrite has changed, as far as can be seen without running anything.
+
+use crate::ir::{Attributes, Flags, Function, Global, GlobalKind, Inst, Module, Op, Symbol};
+use crate::text::print;
+use itertools::Itertools;
+use rustc_hash::FxHashSet;
+use std::collections::VecDeque;
+
+pub type Sides<'a> = [(&'a Module, &'a Function); 2];
+
+/// Whether the function reads the same on both sides, as do the variables and types that it uses.
+pub fn is_unchanged([(old_module, old), (new_module, new)]: Sides) -> bool {
+    let text = |module: &Module, f: &Function| {
+        let meaning = |inst: Inst| {
+            let attributes = f[inst].op.as_call().map(|call| words(module, &call.attributes));
+            let metadata =
+                f[inst].metadata.iter().filter(|attachment| PROMISING_METADATA.contains(&attachment.kind()));
+            let metadata = metadata.map(|attachment| {
+                (
+                    attachment.kind().to_owned(),
+                    attachment.node().and_then(|node| module.metadata(node)).cloned(),
+                )
+            });
+            (
+                f.block_name(f.block_of(inst)).clone(),
+                print::instruction(f, inst),
+                attributes,
+                metadata.collect_vec(),
+            )
+        };
+        f.all_insts().map(meaning).collect_vec()
+    };
+    let structs = &new_module.declarations().structs;
+    old.all_insts().count() == new.all_insts().count()
+        && has_same_signature([(old_module, old), (new_module, new)])
+        && old.signature().params == new.signature().params
+        && old_module.data_layout() == new_module.data_layout()
+        && text(old_module, old) == text(new_module, new)
+        && old_module
+            .declarations()
+            .structs
+            .iter()
+            .all(|(name, old)| structs.get(name).is_none_or(|new| old.body == new.body))
+        && have_same_variables(old_module, new_module, named_globals(old))
+}
+
+const PROMISING_METADATA: [&str; 6] =
+    ["range", "nonnull", "noundef", "align", "dereferenceable", "dereferenceable_or_null"];
+
+fn have_same_variables(old: &Module, new: &Module, mut pending: Vec<Symbol>) -> bool {
+    let mut seen: FxHashSet<Symbol> = pending.iter().cloned().collect();
+    while let Some(name) = pending.pop() {
+        let [before, after] =
+            [old, new].map(|module| module.global(name.as_str()).and_then(Global::constant));
+        if before != after {
+            return false;
+        }
+        if let Some(constant) = before {
+            constant.for_each_global(&mut |inner| {
+                pending.extend(seen.insert(inner.clone()).then(|| inner.clone()))
+            });
+        }
+    }
+    true
+}
+
+fn words(module: &Module, attributes: &Attributes) -> Vec<String> {
+    module.expand(attributes).map(|attribute| attribute.as_str().to_owned()).sorted().collect()
+}
+
+/// Whether the two have the same attributes, wherever those stand.
+pub fn has_same_signature(sides: Sides) -> bool {
+    let attributes = sides.map(|(module, f)| {
+        let signature = f.signature();
+        let lists = [&signature.prefix, &signature.attributes]
+            .into_iter()
+            .chain(signature.params.iter().map(|param| &param.attributes));
+        (signature.result, lists.map(|list| words(module, list)).collect_vec())
+    });
+    attributes[0].0.matches(attributes[1].0) && attributes[0].1 == attributes[1].1
+}
+
+pub fn is_internal(global: &Global) -> bool {
+    let prefix = match &global.kind {
+        GlobalKind::Function { signature, .. } => &signature.prefix,
+        GlobalKind::Variable(variable) => &variable.prefix,
+        GlobalKind::Alias { .. } => return false,
+    };
+    prefix.has("internal") || prefix.has("private")
+}
+
+/// The globals that `f` names, or once named.
+pub fn named_globals(f: &Function) -> Vec<Symbol> {
+    let mut names = Vec::new();
+    f.constants().for_each(|(_, constant)| constant.for_each_global(&mut |name| names.push(name.clone())));
+    names.into_iter().unique().collect()
+}
+
+/// The instructions of `new` that `old` lacks, in text order.
+pub fn changed_insts(old: &Function, new: &Function, shares_ids: bool) -> Vec<Inst> {
+    let runs = |inst: &Inst| !new.direct_call(*inst).is_some_and(|(name, _)| name.starts_with("llvm.dbg."));
+    let insts = new.all_insts().filter(|&inst| new[inst].op != Op::Unreachable).filter(runs);
+    if shares_ids {
+        return insts.filter(|&inst| !(old.contains(inst) && old[inst] == new[inst])).collect();
+    }
+    let known: FxHashSet<String> = old.all_insts().map(|inst| print::instruction(old, inst)).collect();
+    insts.filter(|&inst| !known.contains(&print::instruction(new, inst))).collect()
+}
+
+/// The changed instruction nearest to `start` among those that its operands are computed from.
+pub fn nearest_change(f: &Function, start: Inst, changed: &[Inst]) -> Option<Inst> {
+    let changed: FxHashSet<Inst> = changed.iter().copied().collect();
+    let (mut seen, mut pending) = (FxHashSet::from_iter([start]), VecDeque::from([start]));
+    let mut fallback = None;
+    while let Some(inst) = pending.pop_front() {
+        let sources = f[inst].op.operands().into_iter().filter_map(|operand| operand.as_inst()).collect_vec();
+        // An instruction that only uses a changed one is itself changed, but is not the origin.
+        if changed.contains(&inst) && !sources.iter().any(|source| changed.contains(source)) {
+            return Some(inst);
+        }
+        fallback = fallback.or(Some(inst).filter(|inst| changed.contains(inst)));
+        pending.extend(sources.into_iter().filter(|&source| seen.insert(source)));
+    }
+    fallback
+}
+
+/// The fast-math flags that the rewrite may have used to change a result.
+///
+/// Our own passes never regroup floating-point arithmetic. And multiplications and additions have
+/// been fused, or taken apart, only if the number of fused operations has changed.
+pub fn leeway(old: &Function, new: &Function, shares_ids: bool) -> Flags {
+    let fused = |f: &Function| {
+        f.all_insts()
+            .filter(|&inst| f.direct_call(inst).is_some_and(|(name, _)| name.starts_with("llvm.fm")))
+            .count()
+    };
+    let mut leeway = Flags::NSZ;
+    leeway.set(Flags::REASSOC | Flags::ARCP | Flags::AFN, !shares_ids);
+    leeway.set(Flags::CONTRACT, !shares_ids && fused(old) != fused(new));
+    leeway
+}

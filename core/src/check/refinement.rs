@@ -1,0 +1,207 @@
+//! Whether one run refines another: it may do only what the other was allowed to do.
+
+use super::bench::Bench;
+use super::input::Owner;
+use super::trace::{Event, Snapshot, Trace};
+use crate::exec::{Cell, Contents, Ending, FaultKind, Flaw, Lane, Region, Val};
+use crate::ir::Type;
+use itertools::Itertools;
+
+/// The first way in which "after" departs from "before".
+pub struct Departure {
+    /// The index of the event at which it shows, or the number of events if that is at the end.
+    pub event: usize,
+    pub aspect: Aspect,
+    /// Why it may be allowed all the same.
+    pub doubt: Option<&'static str>,
+}
+
+pub enum Aspect {
+    /// The two do different things next: an event with its values, a result, an exit or a fault.
+    Course,
+    Output,
+    Memory {
+        owner: Owner,
+        offset: u64,
+    },
+    Freeing(Owner),
+}
+
+/// A value that is not the same.
+struct Mismatch {
+    doubt: Option<&'static str>,
+}
+
+const DIFFERS: Result<(), Mismatch> = Err(Mismatch { doubt: None });
+
+fn doubtful(reason: &'static str) -> Result<(), Mismatch> {
+    Err(Mismatch { doubt: Some(reason) })
+}
+
+struct Judge<'a> {
+    bench: &'a Bench,
+    before: &'a Trace,
+    after: &'a Trace,
+}
+
+/// `before` must have ended without a fault.
+pub fn first_departure(bench: &Bench, before: &Trace, after: &Trace) -> Option<Departure> {
+    let judge = Judge { bench, before, after };
+    let mut pairs = before.events.iter().zip(&after.events).enumerate();
+    let found = pairs.find_map(|(index, (old, new))| Some((index, judge.event(old, new).err()?)));
+    let (event, (aspect, Mismatch { doubt })) =
+        found.or_else(|| Some((before.events.len().min(after.events.len()), judge.end().err()?)))?;
+    Some(Departure { event, aspect, doubt })
+}
+
+type Finding = Result<(), (Aspect, Mismatch)>;
+
+fn in_course(result: Result<(), Mismatch>) -> Finding {
+    result.map_err(|mismatch| (Aspect::Course, mismatch))
+}
+
+/// The first certain mismatch, or else the first doubtful one.
+fn worst<T>(results: impl Iterator<Item = Result<(), T>>, is_certain: impl Fn(&T) -> bool) -> Result<(), T> {
+    results.filter_map(Result::err).find_or_first(is_certain).map_or(Ok(()), Err)
+}
+
+impl Judge<'_> {
+    fn event(&self, old: &Event, new: &Event) -> Finding {
+        self.output(old.printed, new.printed)?;
+        if old.action != new.action || old.values.len() != new.values.len() {
+            return in_course(DIFFERS);
+        }
+        in_course(
+            old.values.iter().zip(&new.values).try_for_each(|((_, old), (_, new))| self.value(old, new)),
+        )?;
+        self.memory(&old.memory, &new.memory)
+    }
+
+    fn end(&self) -> Finding {
+        let (before, after) = (self.before, self.after);
+        let has_as_many_events = before.events.len() == after.events.len();
+        match (&before.ending, &after.ending) {
+            (_, Err(fault))
+                if fault.kind != FaultKind::Undefined && after.events.len() <= before.events.len() =>
+            {
+                in_course(doubtful("\"after\" did not finish"))
+            }
+            (Ok(Ending::Returned(old)), Ok(Ending::Returned(new))) if has_as_many_events => {
+                self.output(before.output.len(), after.output.len())?;
+                let findings = [in_course(self.value(old, new)), self.memory(&before.last, &after.last)];
+                worst(findings.into_iter(), |(_, mismatch)| mismatch.doubt.is_none())
+            }
+            (Ok(old), Ok(new)) if has_as_many_events && old == new => {
+                self.output(before.output.len(), after.output.len())
+            }
+            _ => in_course(DIFFERS),
+        }
+    }
+
+    fn output(&self, old: usize, new: usize) -> Finding {
+        if self.before.output[..old] == self.after.output[..new] {
+            Ok(())
+        } else {
+            Err((Aspect::Output, Mismatch { doubt: None }))
+        }
+    }
+
+    fn value(&self, old: &Val, new: &Val) -> Result<(), Mismatch> {
+        if !old.lanes().iter().map(Lane::width).eq(new.lanes().iter().map(Lane::width)) {
+            return doubtful("a value is passed as another type");
+        }
+        worst(old.lanes().iter().zip(new.lanes()).map(|(old, new)| self.lane(old, new)), |mismatch| {
+            mismatch.doubt.is_none()
+        })
+    }
+
+    fn lane(&self, old: &Lane, new: &Lane) -> Result<(), Mismatch> {
+        let is_covered = old.bits.xor(&new.bits).and(&old.mask().not()).is_zero();
+        let is_rewritten = |lane: &Lane| lane.object.is_some_and(|object| !self.bench.is_comparable(object));
+        match old.flaw() {
+            Some(Flaw::Poison) => Ok(()),
+            Some(Flaw::Undef) if is_covered || new.is_poison() => Ok(()),
+            Some(Flaw::Unsure) if old.bits != new.bits || new.is_poison() => {
+                doubtful("a result differs where fast-math flags or a library leave room")
+            }
+            _ if new.is_poison() => DIFFERS,
+            None if old.is_local_address() => self.local_address(old, new),
+            _ if is_covered || old.is_local_address() => Ok(()),
+            _ if is_rewritten(old) || is_rewritten(new) => doubtful("an internal global has been replaced"),
+            _ => DIFFERS,
+        }
+    }
+
+    /// Locals lie elsewhere on each side, so their addresses compare as numbers and offsets.
+    fn local_address(&self, old: &Lane, new: &Lane) -> Result<(), Mismatch> {
+        let is_elsewhere = new.object.is_some()
+            || self.bench.before.addresses().range(Region::Local).contains(&new.address());
+        match (self.before.locals.locate(old), self.after.locals.locate(new)) {
+            (None, _) => Ok(()),
+            (old, new) if old == new => Ok(()),
+            (Some((old, _)), Some((new, _))) if old == new => DIFFERS,
+            _ if is_elsewhere => doubtful("a local has been replaced by another object"),
+            _ => DIFFERS,
+        }
+    }
+
+    fn memory(&self, old: &Snapshot, new: &Snapshot) -> Finding {
+        let findings = old.keys().merge(new.keys()).dedup().map(|&owner| {
+            let Some([before, after]) = held(owner, old, new) else { return Ok(()) };
+            let size =
+                old.get(&owner).into_iter().chain(new.get(&owner)).map(|held| held.size).min().unwrap_or(0);
+            match (before, after) {
+                (Some(before), Some(after)) => self
+                    .contents(before, after, size)
+                    .map_err(|(offset, mismatch)| (Aspect::Memory { owner, offset }, mismatch)),
+                (Some(_), None) if matches!(owner, Owner::Fixed(_)) => {
+                    Err((Aspect::Freeing(owner), Mismatch { doubt: None }))
+                }
+                (None, Some(_))
+                    if matches!(owner, Owner::Fixed(_)) && std::ptr::eq(old, &self.before.last) =>
+                {
+                    Err((Aspect::Freeing(owner), Mismatch { doubt: None }))
+                }
+                _ => Ok(()),
+            }
+        });
+        worst(findings, |(_, mismatch)| mismatch.doubt.is_none())
+    }
+
+    fn contents(&self, old: &Contents, new: &Contents, size: u64) -> Result<(), (u64, Mismatch)> {
+        let pointer_size = u64::from(self.bench.before.module().data_layout().pointer_bits(0) / 8);
+        let end = size.min(1 + old.cells.len().max(new.cells.len()) as u64);
+        let mut next = 0;
+        let differences = std::iter::from_fn(|| {
+            let is_same =
+                |(old, new): (Cell, Cell)| old == new && !old.object.is_some_and(|object| object.is_local());
+            let start = (next..end).find(|&at| !is_same((old.get(at), new.get(at))))?;
+            // An address is compared whole.
+            let object = old.get(start).object.filter(|object| object.is_local());
+            let length = (start..end.min(start + pointer_size))
+                .take_while(|&at| object.is_some() && old.get(at).object == object)
+                .count() as u64;
+            next = start + length.max(1);
+            let shape = self.bench.before.shape(Type::Int(8 * length.max(1) as u32)).ok()?;
+            let [before, after] = [old, new].map(|contents| shape.decode(&contents.copy(start, shape.size)));
+            let is_fragment = (1..pointer_size.min(4)).contains(&length);
+            Some(if is_fragment {
+                Ok(())
+            } else {
+                self.lane(before.scalar(), after.scalar()).map_err(|mismatch| (start, mismatch))
+            })
+        });
+        worst(differences, |(_, mismatch)| mismatch.doubt.is_none())
+    }
+}
+
+/// What an object holds on each side, which is `None` where it is dead. A local that only one side
+/// shows cannot be compared.
+pub fn held<'s>(owner: Owner, old: &'s Snapshot, new: &'s Snapshot) -> Option<[Option<&'s Contents>; 2]> {
+    match (old.get(&owner), new.get(&owner), owner) {
+        (Some(old), Some(new), _) => Some([old.now.as_deref(), new.now.as_deref()]),
+        (Some(old), None, Owner::Fixed(_)) => Some([old.now.as_deref(), Some(&old.start)]),
+        (None, Some(new), Owner::Fixed(_)) => Some([Some(&new.start), new.now.as_deref()]),
+        _ => None,
+    }
+}

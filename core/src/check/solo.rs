@@ -1,0 +1,131 @@
+//! Runs one function by itself: on arguments that a user types, or to sample its values.
+
+use super::bench::{Bench, Recipe, Trial};
+use super::input::Owner;
+use super::launch::WholeProgram;
+use super::trace::Held;
+use super::words::{Words, culprit};
+use super::{Binding, Options, Run, typed};
+use crate::exec::{FaultKind, Probes, Val};
+use crate::ir::{Function, Inst, Module, Type};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+const RUN_STEPS: u64 = 20_000_000;
+/// For a run that only looks at the first few accesses or rounds.
+const GLANCE_STEPS: u64 = 20_000;
+const MAX_ATTEMPTS: u32 = 24;
+
+fn bench(module: &Module, function: &Arc<Function>, options: &Options, probes: Probes) -> Bench {
+    let options = Options { shares_ids: true, ..options.clone() };
+    Bench::new([(module, function); 2], &options, [probes, Probes::default()])
+}
+
+/// Runs the function `name`. Each of `args` that is empty or missing is made up, and so is whatever
+/// the function calls that has no body. The error says which argument cannot be read.
+pub fn run(module: &Module, name: &str, args: &[String], options: &Options) -> Result<Run, String> {
+    let function = module.body(name).ok_or_else(|| format!("@{name} has no valid definition"))?;
+    let bench = bench(module, &function, options, Probes::default());
+    let glance = bench.invent(bench.recipe(0, GLANCE_STEPS));
+    let mut given = Vec::new();
+    for (position, (param, text)) in function.signature().params.iter().zip(args).enumerate() {
+        let read = |text| typed::argument(&bench.before, param.ty, element_type(&glance, position), text);
+        let text = Some(text.trim()).filter(|text| !text.is_empty());
+        given.push(text.map(read).transpose().map_err(|problem| format!("{}: {problem}", param.name))?);
+    }
+    let mut recipe = Recipe { given: &given, is_program_start: true, ..bench.recipe(0, RUN_STEPS) };
+    if name == "main" && given.iter().all(Option::is_none) {
+        recipe.launch = &WholeProgram;
+    }
+    // What was made up should not be the cause of a fault, so other choices get a short try.
+    let first = bench.invent(recipe);
+    let is_undefined = first.before.ending.as_ref().is_err_and(|fault| fault.kind == FaultKind::Undefined);
+    let others = (1..MAX_ATTEMPTS).filter(|_| is_undefined && first.before.steps < GLANCE_STEPS);
+    let mut others = others.map(|variant| {
+        (variant, bench.invent(Recipe { variant, max_steps: GLANCE_STEPS, is_calm: true, ..recipe }))
+    });
+    let (variant, Trial { input, before: trace, .. }) =
+        others.find(|(_, trial)| trial.before.ending.is_ok()).unwrap_or((0, first));
+
+    let words = Words { bench: &bench, input: &input, trace: &trace };
+    let launch = bench.launch.describe(variant);
+    let fault = trace.ending.as_ref().err();
+    Ok(Run {
+        arguments: words.arguments(),
+        memory: words.memory(),
+        surroundings: launch.into_iter().chain(words.surroundings(usize::MAX)).collect(),
+        outcome: words.course(trace.events.len()),
+        culprit: fault.and_then(|fault| Some(culprit(fault.site.as_ref()?, fault.overrun))),
+        written: written(words),
+        output: String::from_utf8_lossy(&trace.output).into_owned(),
+        steps: trace.steps,
+        traffic: trace.traffic,
+    })
+}
+
+/// The scalar type of the first access through the argument at `position`.
+fn element_type(trial: &Trial, position: usize) -> Option<Type> {
+    let object = trial.input.args.get(position)?.lanes().first()?.object?;
+    let mut accesses = trial.before.accesses.iter().filter(|access| access.place.object == object);
+    accesses.find_map(|access| access.ty.filter(|ty| !ty.is_aggregate())).map(Type::scalar)
+}
+
+/// What the run leaves in the buffers and globals that it wrote, in the types that it used.
+fn written(words: Words) -> Vec<Binding> {
+    let Words { bench, input, trace } = words;
+    let binding = |(&owner, held): (&Owner, &Held)| {
+        let (object, contents) = (trace.locals.object(owner)?, held.now.as_ref()?);
+        let writes = trace
+            .accesses
+            .iter()
+            .filter(|access| access.place.object == object && access.purpose.writes())
+            .collect_vec();
+        let given =
+            input.writes.iter().filter(|write| write.owner == owner).map(|write| (write.offset, write.ty));
+        let mut types: BTreeMap<u64, Type> = given.collect();
+        for write in writes.iter().unique_by(|write| (write.place.offset, write.size, write.ty)) {
+            // A copy has no type of its own, so it keeps any that is known.
+            let is_known = write.ty.is_none() && types.contains_key(&write.place.offset);
+            let lane = write.ty.filter(|ty| !ty.is_aggregate()).map_or(Type::I8, Type::scalar);
+            let step = bench.before.shape(lane).ok()?.size as usize;
+            types.extend(
+                (write.place.offset..write.place.offset + write.size)
+                    .step_by(step)
+                    .filter(|_| !is_known)
+                    .map(|offset| (offset, lane)),
+            );
+        }
+        let scalars = types.into_iter().filter_map(|(offset, ty)| {
+            let shape = bench.before.shape(ty).ok()?;
+            Some((offset, ty, shape.decode(&contents.copy(offset, shape.size)).scalar().clone()))
+        });
+        (!writes.is_empty())
+            .then(|| Binding { name: words.name(owner), value: words.listing(scalars.collect()) })
+    };
+    trace.last.iter().filter(|(owner, _)| matches!(owner, Owner::Fixed(_))).filter_map(binding).collect()
+}
+
+/// The values that a function's instructions took in one defined run.
+pub struct Sample {
+    /// The arguments, as in "%p = &A, %n = 4".
+    pub input: String,
+    /// For each probe that was reached, its values in each round.
+    pub values: FxHashMap<Inst, Vec<Vec<Val>>>,
+}
+
+/// Looks for an input on which `function` reaches each of `probes` up to `rounds` times.
+pub fn sample(module: &Module, function: &Arc<Function>, probes: Probes, rounds: usize) -> Option<Sample> {
+    let wanted = probes.len() * rounds;
+    let mut bench = bench(&module.clone().with_body(function.clone()), function, &Options::default(), probes);
+    bench.rounds = rounds;
+    let seen = |trial: &Trial| trial.before.probed.values().map(Vec::len).sum::<usize>();
+    let trials = (0..MAX_ATTEMPTS)
+        .map(|variant| bench.invent(Recipe { is_calm: true, ..bench.recipe(variant, GLANCE_STEPS) }));
+    let defined =
+        trials.filter(|trial| trial.before.ending.is_ok()).take_while_inclusive(|trial| seen(trial) < wanted);
+    let best = defined.min_by_key(|trial| wanted - seen(trial))?;
+    let input = Words { bench: &bench, input: &best.input, trace: &best.before }.summary();
+    Some(Sample { input, values: best.before.probed })
+}

@@ -1,0 +1,104 @@
+//! Counts how the inputs went, and says when to stop and what that amounts to.
+
+use super::results::Verdict;
+use crate::exec::{Fault, FaultKind};
+use crate::wording::counted;
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
+
+/// The different inputs that a check aims for, and the fewest that it calls agreement.
+const WANTED: usize = 64;
+const FEWEST: usize = 8;
+const MAX_ATTEMPTS: u32 = 400;
+
+/// The steps after which a check settles for what it has, and those after which it gives up.
+const USUAL_EFFORT: u64 = 1_000_000;
+const MAX_EFFORT: u64 = 10_000_000;
+
+/// The steps of one run of "before". The limit grows if most runs need more.
+const FIRST_STEP_LIMIT: u64 = 4_000;
+pub const MAX_STEP_LIMIT: u64 = 2_048_000;
+
+#[derive(Default)]
+pub struct Tally {
+    pub attempts: u32,
+    pub effort: u64,
+    /// The hashes of the inputs on which both sides agreed.
+    agreed: FxHashSet<u64>,
+    /// How often such an input came again.
+    repeats: usize,
+    /// Whether the function has only one input.
+    pub is_closed: bool,
+    /// Why inputs did not count, and how many for each reason. The key ignores a fault's numbers.
+    dropped: BTreeMap<String, (usize, String)>,
+    /// The inputs that differed where "before" had a choice.
+    guesses: usize,
+    timeouts: usize,
+    doublings: u32,
+    /// Why a difference was seen that may or may not be allowed.
+    pub doubt: Option<String>,
+}
+
+impl Tally {
+    pub fn step_limit(&self) -> u64 {
+        (FIRST_STEP_LIMIT << self.doublings).min(MAX_STEP_LIMIT)
+    }
+
+    pub fn agree(&mut self, input: u64) {
+        self.repeats += usize::from(!self.agreed.insert(input));
+    }
+
+    /// Drops an input on which "before" has a fault.
+    pub fn drop_faulty(&mut self, fault: &Fault) {
+        if fault.kind == FaultKind::Limit {
+            self.timeouts += 1;
+            if self.timeouts > self.agreed.len() + self.repeats && self.step_limit() < MAX_STEP_LIMIT {
+                self.doublings += 3;
+            }
+        }
+        let reason = format!(
+            "\"before\" {}",
+            if fault.kind == FaultKind::Limit { fault.cause.clone() } else { fault.to_string() }
+        );
+        self.drop(reason);
+    }
+
+    /// Drops an input that differs, although "before" might have done the same as "after".
+    pub fn drop_guess(&mut self, guess: &str) {
+        self.guesses += 1;
+        self.drop(format!("the two differ, but \"before\" {guess}"));
+    }
+
+    pub fn drop(&mut self, reason: String) {
+        let entry = self.dropped.entry(reason.replace(char::is_numeric, "")).or_default();
+        *entry = (entry.0 + 1, reason);
+    }
+
+    pub fn wants_more(&self, has_reached_all: bool) -> bool {
+        let is_plenty = self.agreed.len() >= WANTED && (has_reached_all || self.attempts >= MAX_ATTEMPTS / 2);
+        let budget =
+            if self.agreed.len() >= FEWEST || self.doubt.is_some() { USUAL_EFFORT } else { MAX_EFFORT };
+        !self.is_closed && !is_plenty && self.attempts < MAX_ATTEMPTS && self.effort < budget
+    }
+
+    /// The verdict, given that no certain difference was found.
+    pub fn verdict(self) -> Verdict {
+        let (inputs, dropped) =
+            (self.agreed.len(), self.dropped.values().map(|(count, _)| count).sum::<usize>());
+        // A function of one `i1` has no more than two inputs.
+        let has_no_more = inputs > 0 && (self.is_closed || self.repeats >= FEWEST.max(dropped));
+        let commonest = self.dropped.into_values().max_by_key(|(count, _)| *count).map(|(_, reason)| reason);
+        let reason = match (self.doubt, commonest) {
+            (Some(doubt), _) => doubt,
+            _ if (inputs >= FEWEST || has_no_more) && 2 * self.guesses <= inputs => {
+                return Verdict::Agreed { inputs: inputs as u32 };
+            }
+            (_, Some(reason)) if inputs == 0 => reason,
+            (_, Some(reason)) => {
+                format!("only {} could be compared; on others, {reason}", counted(inputs, "input"))
+            }
+            (_, None) => format!("there was time for only {}", counted(inputs, "input")),
+        };
+        Verdict::CouldNotTell { reason }
+    }
+}

@@ -1,0 +1,47 @@
+//! One small example for each rule of the interpreter and of the check.
+
+use crate::check;
+use oword::exec::run_main;
+use oword_tests::{fixture, module, read};
+
+/// Asserts that the `outcome` of each example in `file` is as its heading says.
+fn examples(file: &str, outcome: impl Fn(&str) -> String, fits: impl Fn(&str, &str) -> bool) {
+    let text = read(fixture(file));
+    let failures = text.split("\n=== ").skip(1).filter_map(|example| {
+        let (heading, body) = example.split_once('\n').unwrap();
+        let actual = outcome(body);
+        (!fits(&actual, heading.split_once(": ").unwrap().1)).then(|| format!("{heading}\n    {actual}"))
+    });
+    let failures: Vec<_> = failures.collect();
+    assert!(failures.is_empty() && text.contains("\n=== "), "{}", failures.join("\n"));
+}
+
+#[test]
+fn programs_end_or_fault_as_their_headings_say() {
+    let outcome = |body: &str| {
+        let text = if body.contains("define ") {
+            body.to_owned()
+        } else {
+            format!("define i32 @main() {{\n{body}}}")
+        };
+        run_main(&module(&text))
+            .status
+            .map_or_else(|fault| fault.to_string(), |status| format!("status {status}"))
+    };
+    examples("check/programs.txt", outcome, |actual, expected| {
+        actual == expected || !expected.starts_with("status") && actual.contains(expected)
+    });
+}
+
+#[test]
+fn rewrites_get_the_verdicts_in_their_headings() {
+    let side = |body: &str, other: char| {
+        let lines = body.lines().filter(|line| !line.starts_with(other));
+        lines.map(|line| line.trim_start_matches(['+', '-'])).collect::<Vec<_>>().join("\n")
+    };
+    let fits = |actual: &str, expected: &str| {
+        let mut parts = expected.split(" | ");
+        actual.starts_with(parts.next().unwrap()) && parts.all(|part| actual.contains(part))
+    };
+    examples("check/rewrites.txt", |body| check(&side(body, '+'), &side(body, '-'), "f").to_string(), fits);
+}
