@@ -2,7 +2,7 @@
 
 use super::ByName;
 use super::section::Section;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::{DataLayout, Declarations, Dialect, MAX_NESTING, Name, NamedStruct, Span, Type};
 use crate::text::{Item, Kind, Shorthands, module_without_bodies};
 use crate::verify::verify_global;
@@ -94,7 +94,7 @@ impl Tables {
             Item::DataLayout(layout) => return tables.data_layout = (**layout).clone(),
             Item::Triple(triple) => return tables.triple = Some(triple.clone()),
             Item::TypeAlias(name, _) if shorthands.ty(name).is_none() => {
-                let message = "a name for a type that is no struct needs a line of its own, `%name = type ...`, and may stand for at most 1024 bytes of text";
+                let message = "a name for a type that is no struct must be defined on one line, and may stand for at most 1024 bytes of text";
                 return self.diagnostics.push(error(spot, message.into()));
             }
             Item::TypeAlias(..) | Item::Comdat | Item::UseListOrder => return,
@@ -120,10 +120,11 @@ impl Tables {
         // Sizes are safe to ask for only once the structs are known to end.
         if self.diagnostics.is_empty() {
             let module = module_without_bodies(declarations.clone());
-            let broken = declarations.globals.iter().zip(self.global_spots);
-            self.diagnostics.extend(
-                broken.filter_map(|(global, spot)| Some(error(spot, verify_global(global, &module).err()?))),
-            );
+for (global, spot) in declarations.globals.iter().zip(self.global_spots) {
+let note = |message| Diagnostic { severity: Severity::Note, ..error(spot, message) };
+self.diagnostics.extend(verify_global(global, &module).err().map(|message| error(spot, message)));
+self.diagnostics.extend(super::missing::in_initializer(global, &module).map(note));
+}
         }
         (declarations, self.diagnostics)
     }

@@ -1,18 +1,23 @@
 //! What a function names and its module lacks. People paste lone functions, so that is no error.
 
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Function, Module, Op, Span, Type};
+use crate::ir::{Function, Global, Module, Op, Span, Symbol, Type};
 use crate::suggest::nearest;
 use crate::text::references;
+use crate::verify::mismatched_call;
 use itertools::Itertools;
 
-/// A note for each kind of thing that is missing. Spans count from the start of the body.
+/// Every function of a large module may lack something, and only small modules are typed by hand.
+const MOST_CANDIDATES: usize = 100;
+
+/// A note for each kind of thing that is missing, or declared otherwise than it is called.
+/// Spans count from the start of the body.
 pub fn notes(f: &Function, module: &Module) -> Vec<Diagnostic> {
     let (mut globals, mut types, mut nodes) = (Vec::new(), Vec::new(), Vec::new());
     for (_, constant) in f.constants() {
-        // LLVM itself declares intrinsics on sight.
+        
         constant.for_each_global(&mut |name| {
-            if module.global(name.as_str()).is_none() && !name.as_str().starts_with("llvm.") {
+            if is_missing(module, name) {
                 globals.push(name.to_string());
             }
         });
@@ -32,7 +37,7 @@ pub fn notes(f: &Function, module: &Module) -> Vec<Diagnostic> {
         }
     }
 
-    let known = module.globals().map(|global| global.name.as_str());
+    let known = module.globals().take(MOST_CANDIDATES).map(|global| global.name.as_str());
     let similar = globals.first().and_then(|first| nearest(&first[1..], known));
     let hint = similar.map(|name| format!("; there is a `@{name}`")).unwrap_or_default();
     let kinds = [
@@ -40,7 +45,22 @@ pub fn notes(f: &Function, module: &Module) -> Vec<Diagnostic> {
         (types, "never defined, so its size and offsets are unknown".into()),
         (nodes, "not defined, so this metadata is ignored".into()),
     ];
-    kinds.iter().filter(|(names, _)| !names.is_empty()).map(|(names, effect)| note(f, names, effect)).collect()
+    let missing = kinds.iter().filter(|(names, _)| !names.is_empty()).map(|(names, effect)| note(f, names, effect));
+missing.chain(mismatched_call(f, module)).collect()
+}
+
+/// What to say about a global whose initializer names one that is missing.
+pub fn in_initializer(global: &Global, module: &Module) -> Option<String> {
+    let mut missing = None;
+    global.constant()?.for_each_global(&mut |name| missing = missing.or(is_missing(module, name).then_some(name)));
+    Some(format!("`{}` refers to `{}`, which is not declared", global.name, missing?))
+}
+
+/// LLVM itself declares intrinsics on sight, and gives numbers to globals that have no name.
+fn is_missing(module: &Module, name: &Symbol) -> bool {
+    let name = name.as_str();
+    let may_be_nameless = || name.starts_with(|c: char| c.is_ascii_digit()) && module.global("\"\"").is_some();
+    module.global(name).is_none() && !name.starts_with("llvm.") && !may_be_nameless()
 }
 
 fn note(f: &Function, names: &[String], effect: &str) -> Diagnostic {

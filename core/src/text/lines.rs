@@ -71,7 +71,7 @@ pub fn is_instruction(line: &str) -> bool {
         "call" | "br" | "ret" | "switch" | "tail" => {
             is_type || next == "call" || line.contains(" @") || line.contains("> %")
         }
-        _ => assigned(line, &['%']).is_some_and(|rest| first_word(rest) != "type"),
+        _ => assigned(line, &['%']).is_some_and(|rest| !rest.is_empty() && first_word(rest) != "type"),
     }
 }
 

@@ -3,8 +3,9 @@
 //! A line that starts with `define` always ends the body before it. So a stray brace or quote spoils
 //! only the function that it is in.
 
+use super::grammar::first_word;
 use super::lines::{is_instruction, is_label};
-use super::scan::{code, code_bytes, code_test};
+use super::scan::{code, code_bytes, code_test, is_name_byte};
 use itertools::Itertools;
 use memchr::{memchr2_iter, memmem};
 use std::ops::Range;
@@ -43,7 +44,7 @@ pub fn outline(text: &str) -> Vec<(Kind, Range<usize>)> {
 
 fn is_define(text: &str, at: usize) -> bool {
     let (before, after) = (&text[..at], &text[at + "define".len()..]);
-    (before.is_empty() || before.ends_with(|c: char| c.is_ascii_whitespace() || c == '}'))
+    before.bytes().next_back().is_none_or(|byte| !is_name_byte(byte) && !b"%@!#".contains(&byte))
         && after.starts_with(|c: char| c.is_ascii_whitespace() || "{[<%".contains(c))
 }
 
@@ -76,20 +77,23 @@ fn cut_items(text: &str, range: Range<usize>, sections: &mut Vec<(Kind, Range<us
 
 /// Where the body's `{` is. Other braces in a header belong to types, constants and metadata.
 fn header_length(text: &str) -> usize {
-    let (mut depth, mut is_named, mut skip_to) = (0, false, 0);
+    let (mut depth, mut is_named, mut has_data, mut skip_to) = (0, false, false, 0);
     for (at, byte) in code_bytes(text) {
         match byte {
             _ if at < skip_to => {}
             b'@' => is_named = true,
             b'(' => depth += 1,
             b')' => depth -= 1,
+            b'p' if is_named && depth == 0 => has_data |= matches!(first_word(&text[at..text.floor_char_boundary(at + 12)]), "prefix" | "prologue"),
             b'{' => {
+                let group = || &text[at..at + group_length(&text[at..]).unwrap_or(text.len() - at)];
                 // If a parenthesis was left open, the brace that ends the line is still the body's.
-                let ends_line = || text[at + 1..].lines().next().is_none_or(|rest| rest.trim().is_empty());
-                if is_named && (depth <= 0 || ends_line()) && !is_data(text, at) {
+                let ends_line = || text[at + 1..].trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
+                let is_data = || text[..at].trim_end().ends_with(['!', '<']) || has_data && !holds_terminator(group());
+                if is_named && (depth <= 0 || ends_line()) && !is_data() {
                     return at;
                 }
-                skip_to = at + group_length(&text[at..]).unwrap_or(text.len());
+                skip_to = at + group().len();
             }
             _ => {}
         }
@@ -97,21 +101,10 @@ fn header_length(text: &str) -> usize {
     text.trim_end().len()
 }
 
-/// Whether the brace at `at` opens metadata, or the type or value of `prefix` or `prologue` data.
-/// Such a value is followed by more of the header, which always holds another brace.
-fn is_data(text: &str, at: usize) -> bool {
-    let (before, tail) = (&text[..at], text[..at].rsplit(')').next().unwrap_or_default());
-    let holds_no_statement = || {
-        let group = &text[at..at + group_length(&text[at..]).unwrap_or(0)];
-        let ends_block = ["ret ", "br ", "unreachable", "switch ", "resume ", "invoke "]
-            .iter()
-            .any(|word| group.contains(word));
-        !group.is_empty() && !ends_block
-    };
-    before.ends_with(['!', '<'])
-        || tail.len() > 6
-            && (before.contains(" prefix ") || before.contains(" prologue "))
-            && holds_no_statement()
+/// Tells a body from the type or value of `prefix` or `prologue` data.
+fn holds_terminator(group: &str) -> bool {
+    let mut words = code(group).flat_map(|(_, code)| code.split(|&byte| !is_name_byte(byte) && !b"%@".contains(&byte)));
+    words.any(|word| matches!(word, b"ret" | b"br" | b"unreachable" | b"switch" | b"indirectbr" | b"resume" | b"invoke"))
 }
 
 /// The length of the group in braces that `text` starts with, if it is closed.

@@ -7,18 +7,23 @@ use memchr::{memchr, memchr3, memmem};
 use std::sync::LazyLock;
 
 const CHUNK: usize = 128;
+/// A long stretch of code comes in pieces, so that a caller who stops early has not paid for all of it.
+const LOOK_AHEAD: usize = 1024;
 
 /// The stretches of `text` that are neither strings nor comments, each with its offset.
 pub fn code(text: &str) -> impl Iterator<Item = (usize, &[u8])> {
     let (bytes, mut at) = (text.as_bytes(), 0);
     std::iter::from_fn(move || {
         let (start, rest) = (at, bytes.get(at..)?);
-        let (code, other) = rest.split_at(memchr3(b'"', b';', b'/', rest).unwrap_or(rest.len()));
+        let (near, far) = rest.split_at(rest.len().min(LOOK_AHEAD));
+let end_of_word = || near.len() + far.iter().position(|byte| b" \n\";/".contains(byte)).unwrap_or(far.len());
+let (code, other) = rest.split_at(memchr3(b'"', b';', b'/', near).unwrap_or_else(end_of_word));
         let skipped = match other {
             [b'"', inside @ ..] => memchr(b'"', inside).map(|end| end + 2),
             [b';', inside @ ..] => memchr(b'\n', inside).map(|end| end + 2),
             [b'/', b'*', inside @ ..] => memmem::find(inside, b"*/").map(|end| end + 4),
-            _ => Some(1),
+            [b'/', ..] | [] => Some(1),
+_ => Some(0),
         };
         at = skipped.map_or(usize::MAX, |skipped| start + code.len() + skipped);
         Some((start, code))

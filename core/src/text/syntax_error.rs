@@ -89,7 +89,7 @@ pub fn explain(error: &Error<Rule>, text: &str) -> Diagnostic {
         let earlier = Failure::at(text, failure.previous.start, &[Rule::VALUE]);
         failure = if earlier.starts_line() { earlier } else { failure };
     }
-    failure.out_of_place().or_else(|| failure.known_slip()).unwrap_or_else(|| failure.plain())
+    failure.odd_character().or_else(|| failure.out_of_place()).or_else(|| failure.known_slip()).unwrap_or_else(|| failure.plain())
 }
 
 impl<'t> Failure<'t> {
@@ -114,6 +114,18 @@ impl<'t> Failure<'t> {
 
     fn starts_line(&self) -> bool {
         self.token.text.is_empty() || self.text[self.previous.end()..self.token.start].contains('\n')
+    }
+
+    fn odd_character(&self) -> Option<Diagnostic> {
+        let odd = self.token.text.chars().next().filter(|c| !c.is_ascii_graphic())?;
+        let hint = match odd {
+            '“' | '”' => "; write a straight `\"`",
+            '−' | '–' => "; write a plain `-`",
+            '…' => "; was some of the text left out?",
+            _ if odd.is_alphanumeric() => "; a name that has it needs quotes, as in `%\"é\"`",
+            _ => "",
+        };
+        Some(self.token.error(format!("the character U+{:04X} may stand only in a string or a comment{hint}", u32::from(odd))))
     }
 
     /// Something stands where an item or an instruction should start.
@@ -221,7 +233,9 @@ pub fn not_an_opcode(token: &str) -> String {
         "goto" | "jmp" => "; write `br label %name`".into(),
         "not" => "; write `xor` with -1".into(),
         "neg" => "; write `sub` from 0".into(),
-        "/" => "; a comment starts with `;`".into(),
+        "/" | "#" => "; a comment starts with `;`".into(),
+"+" | "-" => "; if this is a diff, paste only one side of it".into(),
+"..." => "; was some of the text left out?".into(),
         _ if token.starts_with(|c: char| c.is_ascii_digit() || "%@-".contains(c))
             || is_integer_type(token) =>
         {

@@ -1,11 +1,12 @@
-//! A call against its own function type. The callee's declaration may differ: LLVM accepts that, and
-//! only running such a call is undefined.
+//! A call against its own function type. The callee's declaration may differ: LLVM accepts that, so it
+//! gets only a note.
 
 use super::fault::Blame::{Opcode, Operand};
-use super::fault::Check;
+use super::fault::{Check, Fault, word};
 use super::typing::{gives, pointer};
 use super::{intrinsic, memory};
-use crate::ir::{Argument, Call, Function, Type};
+use crate::diagnostic::{Diagnostic, Severity};
+use crate::ir::{Argument, Call, Function, FunctionType, Module, Signature, Type};
 
 pub fn check(f: &Function, call: &Call, result: Type) -> Check {
     let (given, wanted) = (call.args.len(), call.ty.params.len());
@@ -34,6 +35,27 @@ pub fn check(f: &Function, call: &Call, result: Type) -> Check {
     }
     gives(result.matches(call.ty.result), result)?;
     intrinsic::check(f, call)
+}
+
+/// A note on the first call that does not fit its callee's declaration.
+pub fn mismatched_call(f: &Function, module: &Module) -> Option<Diagnostic> {
+    f.all_insts().find_map(|inst| {
+        let call = f[inst].op.as_call()?;
+        let callee = module.callee_signature(f, call).filter(|callee| !fits(call, callee))?;
+        let (name, declared, called) = (&callee.name, Type::Function(callee.ty()), Type::Function(call.ty));
+        let fix = if callee.variadic { format!("; write `{declared} {name}(...)`") } else { String::new() };
+        let message = format!(
+            "`{name}` is declared as `{declared}` but called as `{called}`, which LLVM accepts but may not run as meant{fix}"
+        );
+        Some(Diagnostic { severity: Severity::Note, ..Fault { blame: word(name), message }.at(f, inst) })
+    })
+}
+
+fn fits(call: &Call, callee: &Signature) -> bool {
+    let FunctionType { result, params, variadic } = &*call.ty;
+    (params.len(), *variadic) == (callee.params.len(), callee.variadic)
+        && result.matches(callee.result)
+        && params.iter().zip(&callee.params).all(|(ty, param)| ty.matches(param.ty))
 }
 
 pub fn argument_type(f: &Function, arg: &Argument) -> Type {

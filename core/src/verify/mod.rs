@@ -27,6 +27,7 @@ mod intrinsic;
 mod memory;
 mod typing;
 
+pub use call::mismatched_call;
 pub use global::verify_global;
 pub(crate) use typing::no_such_member;
 

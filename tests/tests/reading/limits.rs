@@ -75,7 +75,7 @@ fn damaged_text_never_panics() {
         });
         let (diagnostics, _) = answer.unwrap_or_else(|_| panic!("round {round}:\n{text}"));
         assert!(
-            diagnostics.iter().all(|diagnostic| !diagnostic.message.contains("fault in oword")),
+            diagnostics.iter().all(|diagnostic| !diagnostic.message.contains("bug in oword")),
             "{diagnostics:?}\n{text}"
         );
     }

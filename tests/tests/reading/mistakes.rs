@@ -1,6 +1,6 @@
 use crate::{read_text, rows, snippets};
 use oword::ir::{Function, Inst, Op, Type, Value};
-use oword::report::{Request, Session, Status};
+use oword::report::{Place, Request, Session, Status};
 use oword::verify::verify;
 use oword_tests::{fixture, have, module, read, tool};
 
@@ -35,9 +35,10 @@ fn messages_point_at_the_token_and_say_what_to_do() {
     let mut wrong = Vec::new();
     for (token, words, text) in cases() {
         let errors = read_text(&text).errors;
-        let found = errors
+let at = |place: Place| text.chars().take(place.to as usize).skip(place.from as usize).collect::<String>();
+let found = errors
             .first()
-            .map(|error| (&text[error.place.from as usize..error.place.to as usize], &error.message));
+            .map(|error| (at(error.place), &error.message));
         if !found.is_some_and(|(at, message)| at == token && message.contains(&words)) {
             wrong.push(format!("wanted {token} | {words}, got {found:?}"));
         }
@@ -71,6 +72,18 @@ fn an_error_spoils_only_its_own_function() {
             session.overview(&request).unwrap().functions.iter().map(|entry| entry.status).collect();
         assert_eq!(states, [Status::Unchanged, Status::Broken, Status::Unchanged], "{mistake}");
     }
+}
+
+#[test]
+fn what_llvm_lets_pass_or_a_paste_leaves_out_gets_a_note() {
+    let note = |text: &str| {
+        let reading = read_text(text);
+        assert!(reading.errors.is_empty(), "{:?}", reading.errors);
+        reading.notes.into_iter().map(|note| note.message).collect::<String>()
+    };
+    let call = "declare i32 @printf(ptr, ...)\ndefine void @f() {\n  call i32 @printf(ptr null, i32 1)\n  ret void\n}";
+    assert!(note(call).ends_with("write `i32 (ptr, ...) @printf(...)`"));
+    assert!(note("@table = global [1 x ptr] [ptr @gone]").contains("`@gone`, which is not declared"));
 }
 
 /// What the verifier says once a faulty pass has done `damage`.

@@ -1,7 +1,7 @@
 use crate::{Reading, read_text, read_with};
 use oword::report::{Request, Session, decode};
 use oword::text::repair::repair;
-use oword_tests::{assert_verifies, fixture, have};
+use oword_tests::{assert_verifies, explain, fixture, have};
 use std::borrow::Cow;
 
 fn pasted(file: &str) -> Result<String, String> {
@@ -62,6 +62,8 @@ fn prompts_and_odd_spaces_leave_the_plain_file() {
     let plain = pasted("plain.ll").unwrap();
     assert_eq!(repaired(&pasted("terminal_prompt.txt").unwrap()), plain);
     assert_eq!(repaired(&pasted("no_break_spaces.txt").unwrap()), plain);
+    assert_eq!(repaired(&plain.replace('\n', "\r")), plain);
+    assert_eq!(repaired(&plain.replace("define", "\x1b[1;35mdefine\x1b[0m")), plain);
     let surroundings = [
         ("me@box:~/src$ clang -S -emit-llvm a.c -o -\n", "me@box:~/src$ "),
         ("(base) [me@box src]$ cat a.ll\n", "(base) [me@box src]$ \n"),
@@ -104,6 +106,14 @@ fn every_dump_of_a_log_can_be_chosen() {
 }
 
 #[test]
+fn offsets_in_an_undefined_struct_are_not_guessed() {
+    let load = |field| format!("  %p{field} = getelementptr %struct.S, ptr %p, i32 0, i32 {field}\n  %v{field} = load i32, ptr %p{field}\n");
+    let text = format!("define void @f(ptr %p) {{\n{}  ret void\n}}", (0..4).map(load).collect::<String>());
+    let stage = explain(&text, "xe-gather-coalesce", "f").stages.remove(0);
+    assert!(!stage.changed && format!("{:?}", stage.remarks).contains("%struct.S"), "{:?}", stage.remarks);
+}
+
+#[test]
 fn fragments_become_functions() {
     let gcd = repaired(&pasted("body_blocks.txt").unwrap());
     assert!(gcd.starts_with("define i32 @fragment(i32 %a, i32 %b) {\nentry:"));
@@ -137,6 +147,7 @@ fn demangled_names_are_quoted_whole() {
         "main::{lambda(int)#1}::operator()(int) const",
         "<T as core::fmt::Debug>::fmt",
         "example::square",
+"Foo::Foo(int) [base object constructor]",
     ];
     for name in names {
         let text = format!(

@@ -23,13 +23,13 @@ pub struct Shorthands {
 impl Shorthands {
     /// `sections` are those outside function definitions.
     pub fn find<'t>(sections: impl Iterator<Item = &'t str>) -> Shorthands {
-        let (mut found, finder) = (Shorthands::default(), memmem::Finder::new("= type "));
+        let (mut found, finder) = (Shorthands::default(), memmem::Finder::new("type"));
         for (index, text) in sections.enumerate() {
             // LLVM wants the data layout before the first function.
             let layout = (index == 0).then(|| memmem::find(text.as_bytes(), b"target datalayout")).flatten();
             let is_alias = |&at: &usize| {
                 let body = text[at + finder.needle().len()..].trim_start();
-                !body.starts_with('{') && !body.starts_with("<{") && first_word(body) != "opaque"
+                text[..at].trim_end().ends_with('=') && !body.starts_with('{') && !body.starts_with("<{") && first_word(body) != "opaque"
             };
             let mut read_to = 0;
             for at in layout.into_iter().chain(finder.find_iter(text.as_bytes()).filter(is_alias)) {

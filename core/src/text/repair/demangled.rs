@@ -34,7 +34,7 @@ fn may_have_any(text: &[u8]) -> bool {
 }
 
 fn demangled_names(text: &str) -> Vec<Range<usize>> {
-    let (mut names, mut is_code) = (Vec::<Range<usize>>::new(), code_test(text));
+    let (mut names, mut is_code, mut is_certain) = (Vec::<Range<usize>>::new(), code_test(text), false);
     for (place, line) in lines(text) {
         let callee = callee_position(line);
         let is_sigil =
@@ -46,12 +46,14 @@ fn demangled_names(text: &str) -> Vec<Range<usize>> {
             }
             let length = name_length(&rest[..rest.len().min(LONGEST_NAME)], Some(at) == callee);
             let name = line.get(at + 1..at + 1 + length).unwrap_or_default().trim_end();
-            if name.contains(['(', '<', ':']) || name.contains(" for ") {
+            if (name.contains(['(', '<', ':']) || name.contains(" for ")) && !name.contains('"') {
+is_certain |= name.contains("::") || Some(at) == callee && name.contains('(');
                 names.push(start..start + name.len());
             }
         }
     }
-    names
+    // The end of any other name is a guess, which valid IR must be spared.
+    if is_certain { names } else { Vec::new() }
 }
 
 /// The `@` of the function that `line` defines, declares or calls.
@@ -83,7 +85,7 @@ fn name_length(text: &[u8], is_callee: bool) -> usize {
             b')' | b'>' | b']' | b'}' | b',' if depth == 0 => break,
             b')' | b'>' | b']' | b'}' => {
                 depth -= 1;
-                let goes_on = starts(at + 1, &["(", "::", " const", " volatile", " &", " (.", " [clone"]);
+                let goes_on = starts(at + 1, &["(", "::", " const", " volatile", " &", " (.", " [clone", " [base", " [complete", " [deleting"]);
                 if is_callee && depth == 0 && byte == b')' && !goes_on {
                     return list;
                 }

@@ -63,7 +63,7 @@ fn find(text: &str) -> Option<(Range<usize>, usize)> {
         return None;
     }
     // Valid IR may break its lines anywhere.
-    if parse(Rule::items, text).is_ok() {
+    if outline(text).iter().any(|(kind, _)| *kind == Kind::Header) || parse(Rule::items, text).is_ok() {
         return None;
     }
     let mut rest = lines(text).skip_while(|(_, line)| !is_instruction(line) && !is_label(line)).peekable();
