@@ -35,11 +35,10 @@ fn messages_point_at_the_token_and_say_what_to_do() {
     let mut wrong = Vec::new();
     for (token, words, text) in cases() {
         let errors = read_text(&text).errors;
-let at = |place: Place| text.chars().take(place.to as usize).skip(place.from as usize).collect::<String>();
-let found = errors
-            .first()
-            .map(|error| (at(error.place), &error.message));
-        if !found.is_some_and(|(at, message)| at == token && message.contains(&words)) {
+        let at =
+            |place: Place| text.chars().take(place.to as usize).skip(place.from as usize).collect::<String>();
+        let found = errors.first().map(|error| (at(error.place), &error.message));
+        if !found.as_ref().is_some_and(|(at, message)| *at == token && message.contains(&words)) {
             wrong.push(format!("wanted {token} | {words}, got {found:?}"));
         }
     }
