@@ -1,6 +1,5 @@
 //! What the user can do to the state.
 
-use oword::link::Pass;
 use oword::passes::Offer;
 
 use super::selection::Target;
