@@ -2,6 +2,8 @@ import { defineConfig } from "@playwright/test";
 import { findProgram } from "./programs.ts";
 
 export default defineConfig({
+  // The benchmark has specs of its own.
+  testDir: process.env.OWORD_SPECS,
   outputDir: "../../target/browser-results",
   reporter: "list",
   fullyParallel: true,

@@ -1,7 +1,7 @@
 //! The session's promises: edits and threads change nothing, and diffs follow identity.
 
 use oword::report::{Change, Request, Session, Status};
-use oword_tests::{assert_verifies, explain, fixture, have, ll_files, read, transform};
+use oword_tests::{assert_verifies, explain, fixture, have, ll_files, read, tool_text, transform};
 
 /// Ways to edit a module, each a text to find and what to put in its place.
 const EDITS: &[(&str, &str)] = &[
@@ -173,5 +173,18 @@ fn an_excerpt_is_a_valid_module_on_which_the_passes_do_the_same() {
             assert!(excerpt.len() < session.text().len());
             assert_eq!(summaries(&mut Session::new(excerpt)), summaries(&mut session));
         }
+    }
+}
+
+#[test]
+fn a_patch_turns_the_input_into_the_output() {
+    let request = Request { passes: Some("mem2reg,xe-gather-coalesce,dce".into()), ..Request::default() };
+    let texts = ["corpus/compilers/c.O0.ll", "cases/xe-gather-coalesce/ispc-luma.ll"].map(|file| read(fixture(file)));
+    let unended = "define void @f() {\n  %x = add i8 1, 2\n  ret void\n}";
+    for text in texts.iter().map(String::as_str).chain([unended]).filter(|_| have(&["git"])) {
+        let (folder, mut session) = (tempfile::tempdir().unwrap(), Session::new(text));
+        std::fs::write(folder.path().join("a.ll"), text).unwrap();
+        tool_text("git", &["-C", folder.path().to_str().unwrap(), "apply"], &session.patch(&request, "a.ll").unwrap());
+        assert!(read(folder.path().join("a.ll")) == session.output(&request).unwrap());
     }
 }

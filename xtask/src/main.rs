@@ -1,5 +1,6 @@
 //! The chores of the project, as `cargo xtask COMMAND`.
 
+mod bench;
 mod checks;
 mod package;
 mod server;
@@ -38,6 +39,11 @@ enum Command {
     },
     /// Write the static site and the npm package to dist/
     Dist,
+    /// Measure oword side by side with LLVM 22
+    Bench {
+        /// What to measure; without any, everything
+        parts: Vec<bench::Part>,
+    },
 }
 
 #[derive(Args)]
@@ -69,6 +75,7 @@ fn main() -> Result<()> {
         Command::Test => checks::all(&sh),
         Command::Browser { arguments } => checks::browser(&sh, &arguments),
         Command::Dist => dist(&sh),
+        Command::Bench { parts } => bench::run(&sh, &parts),
     }
 }
 

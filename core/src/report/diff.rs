@@ -1,15 +1,12 @@
 //! Lines up two forms of one function by the identity of their instructions.
 
+use super::text_diff::changed_words;
 use super::{Change, Row};
 use crate::ir::Function;
 use crate::text::print::{self, Line, LineKey, Style};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
-use similar::{Algorithm, DiffTag, capture_diff_slices};
 use std::hash::Hash;
-
-/// Marking words takes time quadratic in their number, and helps nobody on a line this long.
-const MOST_WORDS: usize = 600;
 
 pub fn rows(before: &Function, after: &Function, hide_debug: bool) -> Vec<Row> {
     let style = Style::Listing { hide_debug };
@@ -91,27 +88,4 @@ fn compare((old, new): (&Line, &Line)) -> Vec<Row> {
         (was, is) => [was.map(|was| row(old, was, Change::Removed)), is.map(|is| row(new, is, Change::Added))],
     });
     rows.flatten().collect()
-}
-
-/// The ranges of bytes in which two lines differ, for each of them.
-fn changed_words(old: &str, new: &str) -> [Vec<(u32, u32)>; 2] {
-    let is_punctuation = |byte: &u8| b" ,()[]<>{}".contains(byte);
-    let words = [old, new].map(|line| line.as_bytes().chunk_by(|a, b| !is_punctuation(a) && !is_punctuation(b)).collect_vec());
-    let mut ranges = [Vec::new(), Vec::new()];
-    if words[0].len() + words[1].len() > MOST_WORDS {
-        return ranges;
-    }
-    for op in capture_diff_slices(Algorithm::Myers, &words[0], &words[1]).iter().filter(|op| op.tag() != DiffTag::Equal) {
-        for (side, range) in [op.old_range(), op.new_range()].into_iter().enumerate() {
-            let offset = |word: usize| words[side][..word].iter().map(|word| word.len() as u32).sum();
-            let (start, end) = (offset(range.start), offset(range.end));
-            match ranges[side].last_mut() {
-                _ if start == end => {}
-                // Marks with only a space or a comma between them read better as one.
-                Some((_, last_end)) if start - *last_end <= 2 => *last_end = end,
-                _ => ranges[side].push((start, end)),
-            }
-        }
-    }
-    ranges
 }

@@ -7,6 +7,7 @@ mod history;
 mod places;
 mod session;
 mod source;
+mod text_diff;
 mod types;
 mod view;
 

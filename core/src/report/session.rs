@@ -3,7 +3,7 @@
 use super::history::{Outcome, Settings};
 use super::source::Source;
 use super::view::View;
-use super::{FunctionEntry, Overview, Place, Progress, Request, Status};
+use super::{FunctionEntry, Overview, Place, Progress, Request, Status, text_diff};
 use crate::diagnostic::Diagnostic;
 use crate::document::{Definition, Document};
 use crate::ir::Module;
@@ -155,10 +155,7 @@ impl Session {
     /// The changes to the whole module, as a patch for a file called `name`.
     pub fn patch(&mut self, request: &Request, name: &str) -> Result<String, String> {
         let output = self.output(request)?;
-        let diff = similar::TextDiff::configure()
-            .algorithm(similar::Algorithm::Patience)
-            .diff_lines(self.source.ir(), output.as_str());
-        Ok(diff.unified_diff().header(&format!("a/{name}"), &format!("b/{name}")).to_string())
+        Ok(text_diff::unified(self.text(), &output, name))
     }
 
     /// The module as it was read, to be run or analysed, or else the first error in the text.
