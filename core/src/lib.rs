@@ -1,5 +1,14 @@
 //! Reads LLVM IR, runs passes from GPU and SIMD compilers on it, explains each decision, and checks
 //! each rewrite by running it.
+//!
+//! Start at [`report::Session`], which the command, the page and the JavaScript API all call:
+//!
+//! ```
+#![doc = include_str!("../examples/coalesce.rs")]
+//! ```
+//!
+//! To work on the IR itself, [`read`] gives an [`ir::Module`], whose functions the [`analysis`]
+//! modules examine, a [`passes::Pipeline`] rewrites and [`check::compare`] runs.
 
 pub mod analysis;
 pub mod check;

@@ -1,5 +1,6 @@
 //! From a request to a report: the one entry point of the page, the command and the JavaScript API.
 
+mod checking;
 mod diff;
 mod excerpt;
 pub mod flow;
@@ -11,6 +12,7 @@ mod text_diff;
 mod types;
 mod view;
 
+pub use checking::{FunctionCheck, check_modules};
 pub use session::Session;
 pub use source::{MAX_TEXT, decode};
 pub use types::*;

@@ -6,7 +6,7 @@ use super::view::View;
 use super::{FunctionEntry, Overview, Place, Progress, Request, Status, text_diff};
 use crate::diagnostic::Diagnostic;
 use crate::document::{Definition, Document};
-use crate::ir::Module;
+use crate::ir::{Function, Inst, Module};
 use crate::parallel;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -156,6 +156,13 @@ impl Session {
     pub fn patch(&mut self, request: &Request, name: &str) -> Result<String, String> {
         let output = self.output(request)?;
         Ok(text_diff::unified(self.text(), &output, name))
+    }
+
+    /// Where an instruction of a function of [`Session::module`] was typed.
+    pub fn place_of(&self, f: &Function, inst: Inst) -> Option<Place> {
+        let document = self.document.as_ref()?;
+        let definition = &document.definitions[document.position(f.name().as_str())?];
+        Some(self.source.place(f.place(inst)?.shifted(definition.body_start)))
     }
 
     /// The module as it was read, to be run or analysed, or else the first error in the text.

@@ -2,9 +2,10 @@
 
 use crate::input::Input;
 use itertools::Itertools;
+use oword::diagnostic::Diagnostic;
 use oword::link::{self, Link, Setup};
 use oword::passes::{PASSES, Pipeline, Remark, Values};
-use oword::report::{Change, FunctionReport, Origin, Place, Row};
+use oword::report::{Change, FunctionCheck, FunctionReport, Origin, Place, Row};
 
 /// The unchanged lines that a diff shows around each change.
 const CONTEXT: usize = 3;
@@ -24,8 +25,16 @@ pub enum Emit {
     Link,
 }
 
+#[derive(serde::Serialize)]
+struct Json<'a> {
+    diagnostics: Vec<Diagnostic<Place>>,
+    functions: Vec<FunctionReport>,
+    checks: Option<&'a [FunctionCheck]>,
+    output: String,
+}
+
 impl Emit {
-    pub fn render(self, input: &mut Input) -> Result<String, String> {
+    pub fn render(self, input: &mut Input, checks: Option<&[FunctionCheck]>) -> Result<String, String> {
         let Input { session, request, .. } = input;
         Ok(match self {
             Emit::Ir => session.output(request)?,
@@ -33,7 +42,8 @@ impl Emit {
             Emit::Remarks => session.report_all(request)?.iter().map(|function| remarks(input, function)).collect(),
             Emit::Json => {
                 let (diagnostics, functions) = (session.diagnostics(request)?, session.report_all(request)?);
-                format!("{:#}\n", serde_json::json!({ "diagnostics": diagnostics, "functions": functions, "output": session.output(request)? }))
+                let json = Json { diagnostics, functions, checks, output: session.output(request)? };
+                serde_json::to_string(&json).map_err(|error| error.to_string())? + "\n"
             }
             Emit::Link => {
                 let pipeline = request.passes.as_deref().map_or(Ok(Pipeline::default()), str::parse)?;

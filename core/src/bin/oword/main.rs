@@ -2,6 +2,7 @@
 
 mod emit;
 mod input;
+mod running;
 
 use clap::{Parser, Subcommand};
 use emit::Emit;
@@ -44,13 +45,37 @@ struct Transform {
     /// Which dump of a -print-after-all log to read, counting from 1 [default: the last]
     #[arg(long, value_name = "N")]
     dump: Option<NonZeroUsize>,
+    /// Run each function before and after the passes, and give the verdicts on standard error
+    #[arg(long)]
+    check: bool,
+    #[command(flatten)]
+    launch: Launch,
     /// Write to a file instead of standard output
     #[arg(short, value_name = "OUT")]
     output: Option<PathBuf>,
 }
 
+#[derive(clap::Args)]
+struct Launch {
+    /// The work-group size for kernels [default: several are tried]
+    #[arg(long, value_name = "X,Y,Z", value_parser = running::parse_group_size)]
+    group_size: Option<[u32; 3]>,
+}
+
 #[derive(Subcommand)]
 enum Command {
+    /// Interpret @main, with its output and exit status
+    Run {
+        /// `-` or nothing for standard input
+        file: Option<PathBuf>,
+    },
+    /// Compare the functions of two modules by running them
+    Check {
+        before: PathBuf,
+        after: PathBuf,
+        #[command(flatten)]
+        launch: Launch,
+    },
     /// List the passes and their knobs
     Passes,
 }
@@ -65,6 +90,8 @@ fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let result = match arguments.command {
         None => transform(arguments.transform),
+        Some(Command::Run { file }) => running::run(file.as_deref()),
+        Some(Command::Check { before, after, launch }) => running::check(&before, &after, launch.group_size),
         Some(Command::Passes) => write(None, emit::passes().as_bytes()).map(|()| 0),
     };
     let (status, message) = match result {
@@ -78,19 +105,22 @@ fn main() -> ExitCode {
 
 fn transform(arguments: Transform) -> Result<u8, Failure> {
     let dump = arguments.dump.map(|number| number.get() - 1);
-    let request =
-        Request { passes: arguments.passes, dump, reprint: arguments.reprint, ..Request::default() };
+    let Transform { passes, reprint, launch: Launch { group_size }, .. } = arguments;
+    let request = Request { passes, dump, reprint, group_size, ..Request::default() };
     let mut input = match &arguments.link {
         Some(url) => Input::from_link(url, request)?,
         None => Input::from_file(arguments.file.as_deref(), request)?,
     };
     arguments.dump.map_or(Ok(()), |number| input.require_dump(number.get()))?;
     input.validate()?;
-    let text = arguments.emit.render(&mut input).map_err(Failure::Usage)?;
+    let checks = arguments.check.then(|| input.session.check_all(&input.request)).transpose().map_err(Failure::Usage)?;
+    let text = arguments.emit.render(&mut input, checks.as_deref()).map_err(Failure::Usage)?;
     write(arguments.output, text.as_bytes())?;
+    let checks = checks.unwrap_or_default();
+    eprint!("{}", running::verdicts(&checks));
     // The system takes memory back faster than dropping a large module piece by piece.
     std::mem::forget(input);
-    Ok(0)
+    Ok(running::status(&checks))
 }
 
 fn write(path: Option<PathBuf>, bytes: &[u8]) -> Result<(), Failure> {
