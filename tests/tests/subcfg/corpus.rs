@@ -1,5 +1,6 @@
 //! Real kernels: the corpora, and sources that clang compiles afresh.
 
+use super::check::{assert_agreed, check};
 use super::{PASS, codes, on_two_threads};
 use oword::analysis::kernel::Marking;
 use oword::ir::Dialect;
@@ -73,6 +74,12 @@ fn fresh_kernels_work_as_clang_emits_them() {
                 codes.iter().all(|code| may_warn && code == "barrier-may-diverge"),
                 "@{kernel} with {what}: {codes:?}"
             );
+            let comparison = check(&text, &output, &kernel);
+            if kernel == "never_returns" {
+                assert!(!comparison.differs(), "@{kernel} with {what}: {comparison}");
+            } else {
+                assert_agreed(comparison, &format!("@{kernel} with {what}"));
+            }
         }
     });
 }

@@ -1,5 +1,6 @@
 //! Sub-CFG formation, and running kernels as work-groups.
 
+mod check;
 mod corpus;
 mod decisions;
 mod generate;

@@ -28,7 +28,7 @@ pub fn not_a_kernel(f: &Function, cx: &Context) {
              A kernel that calls it gets an inlined copy; `spir_kernel` after `define` would make it one.",
             f.name()
         );
-        cx.remark(|| Remark::declined(inst, text));
+        cx.remark(|| Remark::note(inst, text));
     }
 }
 

@@ -1,0 +1,73 @@
+//! Kernels in the check.
+
+use super::{PASS, cases, kernel, on_two_threads};
+use oword::check::{Comparison, Options, Verdict, compare};
+use oword_tests::{module, transform};
+
+pub fn check(before: &str, after: &str, function: &str) -> Comparison {
+    compare(&module(before), &module(after), function, &Options::default())
+}
+
+#[track_caller]
+pub fn assert_agreed(comparison: Comparison, what: &str) {
+    assert!(matches!(comparison.verdict, Verdict::Agreed { .. }), "{what}: {comparison}");
+}
+
+#[test]
+fn each_recorded_kernel_agrees_with_its_output() {
+    let transformed: Vec<_> = cases().into_iter().filter(|case| case.record["refuse"].is_null()).collect();
+    on_two_threads(&transformed, |case| {
+        assert_agreed(check(&case.text, &transform(&case.text, PASS), &case.function), &case.function);
+    });
+}
+
+/// Each work-item writes `%n + id` to a tile and then copies out the first element, plus `extra`.
+fn broadcast(between: &str, extra: &str) -> String {
+    let body = format!(
+        "%narrow = trunc i64 %id to i32\n%v = add i32 %n, %narrow\n%cell = getelementptr i32, ptr addrspace(3) @tile, i64 %id\n\
+         store i32 %v, ptr addrspace(3) %cell\n{between}\n%first = load i32, ptr addrspace(3) @tile\n\
+         %sum = add i32 %first, {extra}\n%own = getelementptr i32, ptr %out, i64 %id\nstore i32 %sum, ptr %own\nret void"
+    );
+    kernel(&body, "@tile = internal addrspace(3) global [64 x i32] undef")
+}
+
+#[test]
+fn a_wrong_output_differs_and_the_launch_is_shown() {
+    let wrong = transform(&broadcast("BARRIER", "%narrow"), PASS);
+    let comparison = check(&broadcast("BARRIER", "0"), &wrong, "k");
+    assert!(comparison.differs() && comparison.to_string().contains("work-items"), "{comparison}");
+}
+
+#[test]
+fn a_race_or_a_divergent_barrier_is_reported_as_such() {
+    let divergent = "%odd = trunc i64 %id to i1\nbr i1 %odd, label %leave, label %stay\nleave:\nret void\nstay:\nBARRIER";
+    for (between, reason) in [("", "data race"), (divergent, "divergent barrier")] {
+        let comparison = check(&broadcast(between, "0"), &broadcast(between, "1"), "k");
+        let Verdict::CouldNotTell { reason: given } = &comparison.verdict else { panic!("{comparison}") };
+        assert!(given.contains(reason), "{given}");
+    }
+}
+
+#[test]
+fn kernels_are_compared_with_kernels() {
+    let original = broadcast("BARRIER", "0");
+    assert_agreed(check(&original, &transform(&original, "instsimplify"), "k"), "a simplified kernel");
+    assert!(check(&original, &broadcast("BARRIER", "1"), "k").differs());
+    let without_barrier = check(&original, &broadcast("", "0"), "k");
+    assert!(without_barrier.differs() && without_barrier.to_string().contains("data race"), "{without_barrier}");
+}
+
+#[test]
+fn later_passes_are_checked_with_the_launch_globals_set() {
+    let output = transform(&broadcast("BARRIER", "0"), PASS);
+    assert_agreed(check(&output, &transform(&output, "instsimplify,simplifycfg"), "k"), "a simplified output");
+    assert!(check(&output, &transform(&broadcast("BARRIER", "%narrow"), PASS), "k").differs());
+}
+
+#[test]
+fn the_chosen_size_is_the_only_one_tried() {
+    let (zero, own_id) = (module(&broadcast("BARRIER", "0")), module(&broadcast("BARRIER", "%narrow")));
+    let at = |size| compare(&zero, &own_id, "k", &Options { group_size: Some([size, 1, 1]), ..Options::default() });
+    assert_agreed(at(1), "a group of one");
+    assert!(at(2).differs());
+}
