@@ -82,7 +82,7 @@ fn target(facts: &Facts, branch: Inst, id: [u32; 3]) -> Option<Block> {
 /// as any barrier, or if it never stops.
 fn next_stops(Facts { f, split, .. }: &Facts, start: Block) -> Option<Vec<Next>> {
     let blocks = split.reach(f, start);
-    let stops = blocks.iter().filter_map(|&block| split.exit_at(f, block)).sorted().dedup().collect_vec();
+    let stops = blocks.iter().filter_map(|&block| split.exit_at(f, block)).unique().collect_vec();
     let is_open = stops.is_empty() || blocks.iter().any(|&block| f[f.terminator(block)].op == Op::Unreachable);
     (!is_open).then_some(stops)
 }

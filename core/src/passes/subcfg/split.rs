@@ -28,7 +28,7 @@ pub struct SubCfg {
     pub exits: Vec<(Block, Next)>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Next {
     Barrier(usize),
     Return,
@@ -114,6 +114,6 @@ impl Split {
 impl SubCfg {
     /// Where it may go on from, each once.
     pub fn next(&self) -> impl Iterator<Item = Next> {
-        self.exits.iter().map(|&(_, next)| next).sorted().dedup()
+        self.exits.iter().map(|&(_, next)| next).unique()
     }
 }

@@ -92,8 +92,10 @@ impl<'a> Piece<'a> {
 
     /// Its blocks in the output: the one after its barrier, the other originals, then the copies.
     fn blocks(&self) -> impl Iterator<Item = Block> {
-        let rank = |block: &&Block| (**block != self.sub_cfg.start, self.copies.blocks.contains_key(block));
-        self.sub_cfg.blocks.iter().sorted_by_key(rank).map(|&block| self.copies.block(block))
+        let SubCfg { blocks, start, .. } = self.sub_cfg;
+        let originals = blocks.iter().filter(move |&block| block != start && !self.copies.blocks.contains_key(block));
+        let copies = blocks.iter().filter_map(|block| self.copies.blocks.get(block));
+        std::iter::once(start).chain(originals).chain(copies).copied()
     }
 
     /// What stands here for an instruction of one of its blocks.
