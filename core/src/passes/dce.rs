@@ -7,10 +7,10 @@ use crate::ir::{Function, Type};
 use itertools::Itertools;
 
 pub fn run(f: &mut Function, cx: &Context) {
-    let unused = f.all_insts().filter(|&inst| !f.is_used(inst)).collect_vec();
-    let mut deleted = delete_unused(cx.module, f, unused);
-    deleted.sort_by_key(|&inst| (f.place(inst), inst));
-    for &inst in &deleted {
+    let insts = f.all_insts().collect_vec();
+    let unused = insts.iter().copied().filter(|&inst| !f.is_used(inst)).collect_vec();
+    let deleted = delete_unused(cx.module, f, unused);
+    for inst in insts.into_iter().filter(|&inst| !f.contains(inst)) {
         cx.remark(|| {
             let text = match f[inst].ty {
                 Type::Void => "This call has no effect.".into(),

@@ -146,9 +146,8 @@ impl Ruler {
             };
             let (undecided, next) = match state.piece {
                 Some(index) if index == pieces.len() => {
-                    let chain =
-                        successors(path.last, |&index| tried[index].1).map(|index| tried[index].0.clone());
-                    return Some((path.cost, chain.sorted_by_key(|(bytes, _)| bytes.start).collect()));
+                    let chain = successors(path.last, |&index| tried[index].1).collect_vec();
+                    return Some((path.cost, chain.iter().rev().map(|&index| tried[index].0.clone()).collect()));
                 }
                 Some(index) => (index..index + 1, index + 1),
                 None => {

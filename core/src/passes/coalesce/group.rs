@@ -69,7 +69,7 @@ pub fn scan(job: &Job) -> Scan {
 impl Scan {
     fn scan_block(&mut self, job: &Job, insts: impl Iterator<Item = Inst>) {
         let mut bases = Bases::new(job);
-        let mut open = FxHashMap::<Base, Open>::default();
+        let (mut open, mut index_of) = (Vec::new(), FxHashMap::<Base, usize>::default());
         let mut obstacles = Vec::new();
         for inst in insts {
             let access = Access::of(job.module, job.f, inst, job.settings.direction);
@@ -88,7 +88,11 @@ impl Scan {
                 obstacles.extend(Obstacle::of(job, inst));
             }
             let Some((base, member)) = member else { continue };
-            let current = open.entry(base).or_insert_with_key(|base| Open::new(base.clone(), None, before));
+            let index = *index_of.entry(base).or_insert_with_key(|base| {
+                open.push(Open::new(base.clone(), None, before));
+                open.len() - 1
+            });
+            let current = &mut open[index];
             if let Err(barrier) = current.admit(job, &member, &obstacles[current.passed..before]) {
                 let next = Open::new(current.group.base.clone(), Some(barrier), before);
                 current.group.ended_at = Some(barrier);
@@ -97,9 +101,7 @@ impl Scan {
             current.group.members.push(member);
             current.passed = obstacles.len();
         }
-        let mut remaining: Vec<Open> = open.into_values().collect();
-        remaining.sort_by_key(|open| open.group.members[0].inst);
-        remaining.into_iter().for_each(|open| open.close(job, &mut self.groups));
+        open.into_iter().for_each(|open| open.close(job, &mut self.groups));
     }
 }
 
