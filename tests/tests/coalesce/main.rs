@@ -1,7 +1,9 @@
 //! `xe-gather-coalesce`, `xe-store-coalesce` and `dce`.
 
 mod dce;
+mod generated;
 mod packing;
+mod patterns;
 mod programs;
 mod recorded;
 mod remarks;

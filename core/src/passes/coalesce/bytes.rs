@@ -1,5 +1,6 @@
 //! Ranges and sets of bytes, counted from a base.
 
+use crate::sort::sorted_by;
 use itertools::Itertools;
 
 pub const OWORD: i64 = 16;
@@ -30,7 +31,7 @@ impl FromIterator<Bytes> for ByteSet {
     fn from_iter<I: IntoIterator<Item = Bytes>>(ranges: I) -> ByteSet {
         let join =
             |a: Bytes, b: Bytes| if b.start <= a.end { Ok(a.start..a.end.max(b.end)) } else { Err((a, b)) };
-        ByteSet(ranges.into_iter().sorted_by_key(|range| range.start).coalesce(join).collect())
+        ByteSet(sorted_by(ranges, |range| [range.start]).into_iter().coalesce(join).collect())
     }
 }
 

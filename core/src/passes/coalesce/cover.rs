@@ -11,6 +11,7 @@ use super::member::Member;
 use super::plan::Plan;
 use super::proof::Alignment;
 use super::{Fit, span};
+use crate::sort::sorted_by;
 use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::iter::successors;
@@ -128,8 +129,8 @@ struct Path {
 }
 
 impl Ruler {
-    fn best_cover(&self, mut pieces: Vec<Piece>) -> Option<(Cost, Cover)> {
-        pieces.sort_by_key(|piece| piece.bytes.start);
+    fn best_cover(&self, pieces: Vec<Piece>) -> Option<(Cost, Cover)> {
+        let pieces = sorted_by(pieces, |piece| [piece.bytes.start]);
         let first_from = |offset: i64| pieces.partition_point(|piece| piece.bytes.start < offset);
         let before = |index: usize| State {
             offset: pieces.get(index).map_or(i64::MAX, |piece| piece.bytes.start),
@@ -147,7 +148,10 @@ impl Ruler {
             let (undecided, next) = match state.piece {
                 Some(index) if index == pieces.len() => {
                     let chain = successors(path.last, |&index| tried[index].1).collect_vec();
-                    return Some((path.cost, chain.iter().rev().map(|&index| tried[index].0.clone()).collect()));
+                    return Some((
+                        path.cost,
+                        chain.iter().rev().map(|&index| tried[index].0.clone()).collect(),
+                    ));
                 }
                 Some(index) => (index..index + 1, index + 1),
                 None => {

@@ -10,6 +10,7 @@ use super::reason::reason;
 use crate::analysis::alias::Object;
 use crate::ir::{Inst, Value};
 use crate::passes::Remark;
+use crate::sort::sorted_by;
 use crate::wording::counted;
 use rustc_hash::FxHashSet;
 
@@ -31,7 +32,8 @@ pub fn explain(job: &Job, plans: &[Plan], refusals: &[(Inst, Refusal)]) {
         hints.improve(Remark::declined(inst, refusal_text(job, refusal)), inst, None)
     }));
     remarks.extend(hints.larger_groups());
-    remarks.sort_by_key(|remark| remark.inst.map(|inst| job.f.place(inst)));
+    let place = |remark: &Remark| remark.inst.and_then(|inst| job.f.place(inst));
+    let remarks = sorted_by(remarks, |remark| [place(remark).map_or(0, |span| span.start.into())]);
 
     job.cx.summarize(|| summary(job, plans, &remarks));
     if job.settings.wants_upstream && !job.settings.is_published() {

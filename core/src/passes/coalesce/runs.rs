@@ -6,6 +6,7 @@ use super::job::Job;
 use super::layout::{Block, Declined, Layout, pieces, safe_element};
 use super::member::Member;
 use super::plan::Plan;
+use crate::sort::sorted_by;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
@@ -15,7 +16,7 @@ pub const MIN_BYTES: i64 = 8;
 const MAX_ROUNDS: usize = 16;
 
 pub fn lay_out(job: &Job, plan: &Plan, members: &[&Member]) -> Result<Layout, Declined> {
-    let lanes = pieces(members).sorted_by_key(|(_, bytes)| bytes.start).collect_vec();
+    let lanes = sorted_by(pieces(members), |(_, bytes)| [bytes.start]);
     let lanes_in = |block: &Bytes| {
         let from = |offset: i64| lanes.partition_point(|(_, bytes)| bytes.start < offset);
         let start = block.start;
