@@ -63,6 +63,8 @@ fn table(ui: &Ui, before: &Run, after: &Run) -> Html {
             <thead><tr><td /><th>{ "Input" }</th><th>{ "Output of the pipeline" }</th></tr></thead>
             <tbody>
                 { line("It", true, &outcome) }
+                // Arguments that were left empty are chosen for each side on its own.
+                { line("Arguments", before.arguments != after.arguments, &|run| check::listed(&run.arguments)) }
                 { line("At fault", either(|run| run.culprit.is_some()), &fault) }
                 { line("Prints", either(|run| !run.output.is_empty()), &|run| html! { <pre>{ &run.output }</pre> }) }
                 { line("Memory before", either(|run| !run.memory.is_empty()), &|run| check::listed(&run.memory)) }

@@ -5,8 +5,6 @@ use serde::Serialize;
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::*;
 
-use crate::Pending;
-
 type Answer = Result<JsValue, JsError>;
 
 #[wasm_bindgen]

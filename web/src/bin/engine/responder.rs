@@ -5,8 +5,6 @@ use oword::report::{Request, Session};
 use oword_web::{Command, Edit, Job, Reply, Task};
 use wasm_bindgen::prelude::*;
 
-use crate::Pending;
-
 /// How long a sweep may keep the worker from a newer job.
 const SLICE_MS: f64 = 20.0;
 
