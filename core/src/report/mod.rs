@@ -6,6 +6,7 @@ mod excerpt;
 pub mod flow;
 mod history;
 mod places;
+mod sample;
 mod session;
 mod source;
 mod text_diff;

@@ -1,7 +1,7 @@
 //! The function on view: its report, and the questions that are asked of it afterwards.
 
 use super::history::History;
-use super::{FunctionReport, Origin, Report, Request, Session, Stage, diff, flow};
+use super::{FunctionReport, Origin, Report, Request, Session, Stage, diff, flow, sample};
 use crate::analysis::kernel::Marking;
 use crate::diagnostic::Diagnostic;
 use crate::document::{Definition, missing_names};
@@ -132,6 +132,7 @@ impl Session {
         let (findings, changed) = (history.findings[stage].clone(), history.changed(Some(stage)));
         let mut pictures = findings.pictures;
         pictures.iter_mut().for_each(flow::complete);
+        sample::complete(&mut pictures, history.around(Some(stage)).0);
         Stage {
             pass: self.settings.pipeline.0[stage].pass.name.into(),
             changed,

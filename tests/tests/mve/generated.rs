@@ -7,12 +7,12 @@ use oword_tests::{assert_verifies, have};
 use std::collections::BTreeSet;
 
 /// 600 kernels, or those from `MVE_FIRST_SEED` on, for a longer hunt.
-fn seeds() -> Vec<u64> {
+pub fn seeds() -> Vec<u64> {
     let first = std::env::var("MVE_FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
     (first..first + 600).collect()
 }
 
-fn module_of(seeds: &[u64]) -> String {
+pub fn module_of(seeds: &[u64]) -> String {
     TARGET.to_owned() + &seeds.iter().map(|&seed| kernel(seed)).collect::<String>()
 }
 

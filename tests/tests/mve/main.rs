@@ -1,10 +1,12 @@
 //! `mve-gather-scatter` against LLVM's pass, an emulated Cortex-M55 and the interpreter.
 
+mod checked;
 mod edges;
 mod from_c;
 mod generated;
 mod generator;
 mod intrinsics;
+mod pictures;
 mod recorded;
 
 use oword::passes::Remark;

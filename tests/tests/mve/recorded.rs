@@ -4,14 +4,14 @@ use crate::*;
 use oword::passes::RemarkKind;
 use oword_tests::{assert_verifies, have, read, records};
 
-struct Case {
-    file: String,
-    text: String,
+pub struct Case {
+    pub file: String,
+    pub text: String,
     /// One for each function that has an access.
-    records: Vec<Value>,
+    pub records: Vec<Value>,
 }
 
-fn cases() -> Vec<Case> {
+pub fn cases() -> Vec<Case> {
     let case = |records: &[Value]| {
         let file = records[0]["file"].as_str().unwrap().to_owned();
         Case {
@@ -23,7 +23,7 @@ fn cases() -> Vec<Case> {
     records("mve-gather-scatter").chunk_by(|a, b| a["file"] == b["file"]).map(case).collect()
 }
 
-fn function(record: &Value) -> &str {
+pub fn function(record: &Value) -> &str {
     record["function"].as_str().unwrap()
 }
 

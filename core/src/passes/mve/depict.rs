@@ -52,7 +52,11 @@ pub fn picture(f: &Function, flow: &Flow, plan: &Plan, moved: Vec<Moved>) -> Acc
         };
         Some(Round { lanes: (0..access.lanes).map(lane).collect::<Option<_>>()? })
     };
-    let rounds = (0..AccessPicture::MAX_ROUNDS).map_while(round).dedup().collect();
+    let mut rounds: Vec<Round> =
+        (0..AccessPicture::MAX_ROUNDS).map(round).collect::<Option<_>>().unwrap_or_default();
+    if rounds.iter().all_equal() {
+        rounds.truncate(1);
+    }
     picture.rounds = rounds;
     picture
 }

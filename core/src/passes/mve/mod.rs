@@ -65,9 +65,9 @@ pub fn run(f: &mut Function, cx: &Context) {
     let dominators = Dominators::new(&cfg);
     let flow = Flow { loops: Loops::new(&cfg, &dominators), dominators };
 
-    let (mut prepared, superseded) = prepare(f, cx, &flow);
-    prepared.sort_by_key(|access| access.is_scatter);
-    let lowered = lower(f, cx, &flow, prepared);
+    let (prepared, superseded) = prepare(f, cx, &flow);
+    let (scatters, gathers): (Vec<_>, Vec<_>) = prepared.into_iter().partition(|access| access.is_scatter);
+    let lowered = lower(f, cx, &flow, gathers.into_iter().chain(scatters).collect());
     delete_unused(cx.module, f, superseded);
 
     for access in accesses.iter().filter(|access| !f.contains(access.inst) && !lowered.contains(&access.inst))

@@ -46,8 +46,10 @@ impl AccessPicture {
         (offset << self.shift).wrapping_add(self.added())
     }
 
+    /// As far as a lane holds it.
     pub fn offset_of(&self, address: i32) -> i32 {
-        address.wrapping_sub(self.added()) >> self.shift
+        let spare_bits = 32 - super::address::lane_bits(self.lanes);
+        (address.wrapping_sub(self.added()) >> self.shift) & (u32::MAX >> spare_bits) as i32
     }
 }
 
