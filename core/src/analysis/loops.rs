@@ -7,9 +7,9 @@
 use super::cfg::Cfg;
 use super::dominators::Dominators;
 use crate::ir::{Block, Function};
+use crate::sort::sorted_by;
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 use itertools::Itertools;
-use std::cmp::Reverse;
 use std::ops::Range;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -74,7 +74,8 @@ impl Loops {
 
     /// In the order of the program, each loop after those inside it.
     pub fn innermost_first(&self) -> impl DoubleEndedIterator<Item = Loop> + ExactSizeIterator + use<> {
-        self.loops.keys().sorted_by_key(|&id| (self.loops[id].stretch.end, Reverse(self.depth(id))))
+        let key = |&id: &Loop| [self.loops[id].stretch.end as i64, -i64::from(self.depth(id))];
+        sorted_by(self.loops.keys(), key).into_iter()
     }
 
     /// The innermost loop that holds `block`.

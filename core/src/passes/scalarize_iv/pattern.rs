@@ -75,7 +75,7 @@ impl Pattern {
         };
         let counter = f.phis(loops.header(id)).find(is_compared);
         let counter = counter.ok_or(mismatch(extract, "latch-test-only", "the latch compares no counter"))?;
-        let inserts = inserts_of(f, counter, text_order)?;
+        let inserts = inserts_of(f, counter)?;
 
         let code = if extracts.len() > 1 { "first-extract-only" } else { "simple-step-only" };
         let (step, op, operands) = simple_step(f, extract).ok_or(mismatch(
@@ -89,7 +89,15 @@ impl Pattern {
             "the step has no operand that is a constant, not zero, with every lane given, of 8, 16, 32 or 64 bits",
         ))?;
 
-        let (splat, insert) = (operands[1 - side], inserts[inserts.len() - 1]);
+        let later = |a: Inst, &b: &Inst| match (f.block_of(a), f.block_of(b)) {
+            (first, second)
+                if first == second && f.precedes(a, b) || text_order[first] < text_order[second] =>
+            {
+                b
+            }
+            _ => a,
+        };
+        let (splat, insert) = (operands[1 - side], inserts.iter().fold(inserts[0], later));
         match broadcast_source(f, splat).unwrap_or(splat).as_inst() {
             Some(source) if source == insert => Ok(Pattern {
                 counter,
@@ -181,25 +189,16 @@ fn latch_compare(f: &Function, loops: &Loops, id: Loop) -> Result<(Block, [Value
     Err(Mismatch { at, cause, code })
 }
 
-/// The inserts that could start a splat of `counter`, in text order. There is at least one.
-fn inserts_of(
-    f: &Function,
-    counter: Inst,
-    text_order: &SecondaryMap<Block, usize>,
-) -> Result<Vec<Inst>, Mismatch> {
+/// The inserts that could start a splat of `counter`. There is at least one.
+fn inserts_of(f: &Function, counter: Inst) -> Result<Vec<Inst>, Mismatch> {
     let is_insert =
         |&inst: &Inst| matches!(f[inst].op, Op::InsertElement { .. }) && f[inst].ty.lanes().is_some();
     let has_poison_base = |insert: Inst| {
         f.as_constant(f[insert].op.operands()[0]).is_some_and(|base| base.kind == ConstantKind::Poison)
     };
     let is_in_chain = |insert: Inst| f.users(insert).any(|user| is_insert(&user));
-    let (mut fit, unfit): (Vec<_>, Vec<_>) = f.users(counter).filter(is_insert).partition(|&insert| {
+    let (fit, unfit): (Vec<_>, Vec<_>) = f.users(counter).filter(is_insert).partition(|&insert| {
         f[insert].ty.lanes() == Some(1) || has_poison_base(insert) && !is_in_chain(insert)
-    });
-    fit.sort_by(|&a, &b| {
-        text_order[f.block_of(a)]
-            .cmp(&text_order[f.block_of(b)])
-            .then_with(|| f.precedes(b, a).cmp(&f.precedes(a, b)))
     });
     let (at, code, cause) = match (unfit.iter().find(|&&insert| is_in_chain(insert)), unfit.first()) {
         _ if !fit.is_empty() => return Ok(fit),

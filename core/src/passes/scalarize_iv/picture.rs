@@ -1,8 +1,9 @@
 //! The picture: a counter followed through vector instructions, lane by lane.
 
 use super::lanes::{Lane, MAX_STEPS, Source};
-use super::plan::Plan;
+use super::plan::{Plan, phi_behind};
 use crate::ir::{Function, Inst, Op, Value};
+use crate::sort::sorted_by;
 use crate::text::print::{instruction, operand, typed_operand};
 use itertools::Itertools;
 use serde::{Deserialize, Serialize};
@@ -88,12 +89,13 @@ impl TracePicture {
             let row = vectors.iter().position(|&vector| vector == lane.vector)?;
             shown[row].contains(lane).then_some((row + 1, lane.index))
         };
+        let carries_counter = |value| phi_behind(f, vec![value], |phi| phi == plan.counter).is_some();
         let cell = |lane: &Lane| LaneCell {
             lane: lane.index,
             text: contents(f, *lane),
             is_followed: followed.contains(lane),
             from: match lane.source(f) {
-                Source::Inserted(value) if value == plan.counter.into() => vec![(0, 0)],
+                Source::Inserted(Value::Inst(value)) if carries_counter(value) => vec![(0, 0)],
                 source => source.lanes().iter().filter_map(place).collect(),
             },
         };
@@ -119,7 +121,10 @@ impl TracePicture {
 /// Adds the lanes that `lane` is made from, down to a `depth`, and then itself.
 fn follow(f: &Function, lane: Lane, depth: usize, followed: &mut Vec<Lane>) {
     if depth > 0 && followed.len() < MAX_STEPS && !followed.contains(&lane) {
-        lane.source(f).lanes().iter().for_each(|&source| follow(f, source, depth - 1, followed));
+        // A constant comes last, so that its row stands just above the one that reads it.
+        let (variable, constant): (Vec<Lane>, Vec<Lane>) =
+            lane.source(f).lanes().iter().partition(|source| source.vector.as_inst().is_some());
+        variable.into_iter().chain(constant).for_each(|source| follow(f, source, depth - 1, followed));
         followed.push(lane);
     }
 }
@@ -129,7 +134,7 @@ fn shown_lanes(f: &Function, vector: Value, followed: &[Lane]) -> Vec<Lane> {
     let own = followed.iter().filter(|lane| lane.vector == vector).map(|lane| lane.index);
     let start = own.clone().min().map_or(0, |first| first - first % MAX_CELLS as u32);
     let indices = own.chain(start..f.type_of(vector).lanes().unwrap_or(0)).unique().take(MAX_CELLS);
-    indices.sorted().map(|index| Lane { vector, index }).collect()
+    sorted_by(indices.map(|index| Lane { vector, index }), |lane| [lane.index.into()])
 }
 
 fn contents(f: &Function, lane: Lane) -> String {

@@ -44,7 +44,9 @@ pub fn plan(f: &Function, loops: &Loops, extract: Inst) -> Result<Plan, Declined
             _ => {}
         }
     }
-    match counter_behind(f, loops, extract, values) {
+    let is_counter =
+        |phi| loops.headed_by(f.block_of(phi)).is_some_and(|id| loops.contains(id, f.block_of(extract)));
+    match phi_behind(f, values, is_counter) {
         Some(counter) => Ok(Plan { extract, lane, counter, scalar, defect: None }),
         None => Err(Declined::NoCounter(scalar)),
     }
@@ -61,15 +63,13 @@ pub fn lane_read(f: &Function, extract: Inst) -> Result<Lane, Declined> {
     }
 }
 
-/// The nearest header phi, of a loop around `extract`, that arithmetic turns into one of `values`.
-fn counter_behind(f: &Function, loops: &Loops, extract: Inst, mut values: Vec<Inst>) -> Option<Inst> {
-    let encloses =
-        |phi| loops.headed_by(f.block_of(phi)).is_some_and(|id| loops.contains(id, f.block_of(extract)));
+/// The nearest phi that is `wanted` and that arithmetic turns into one of `values`.
+pub fn phi_behind(f: &Function, mut values: Vec<Inst>, wanted: impl Fn(Inst) -> bool) -> Option<Inst> {
     let mut seen = FxHashSet::default();
     for next in 0..MAX_STEPS {
         let inst = *values.get(next)?;
         match f[inst].op {
-            Op::Phi(_) if encloses(inst) => return Some(inst),
+            Op::Phi(_) if wanted(inst) => return Some(inst),
             Op::Phi(ref inputs) if inputs.len() > MAX_STEPS => {}
             Op::Phi(_)
             | Op::Binary { .. }

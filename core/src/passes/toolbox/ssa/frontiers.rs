@@ -4,6 +4,7 @@
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
 use crate::ir::Block;
+use crate::sort::sorted_by;
 use cranelift_entity::SecondaryMap;
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
@@ -25,7 +26,9 @@ impl Frontiers {
         for &block in dominators.preorder().iter().rev() {
             let depth = dominators.depth(block);
             let successors = cfg.successors(block).iter().map(|&to| (dominators.depth(to), to));
-            let own = successors.filter(|member| member.0 <= depth).sorted().dedup();
+            let own = successors.filter(|member| member.0 <= depth);
+            let own =
+                sorted_by(own, |member| [member.0.into(), member.1.as_u32().into()]).into_iter().dedup();
             let mut list = frontiers.prepend(own, None);
             for child in dominators.children(block) {
                 let inherited =

@@ -14,6 +14,7 @@ pub use replace::remove_trivial_phis;
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
 use crate::ir::{Block, Constant, Cursor, Function, Incoming, Inst, Op, Position, Type, Value};
+use crate::sort::sorted_by;
 use frontiers::Frontiers;
 use itertools::Itertools;
 use replace::remove_dead_phis;
@@ -103,7 +104,7 @@ impl Ssa {
 
     /// Removes the new phis that turned out to be dead or trivial, and names and returns the rest.
     pub fn finish(mut self, f: &mut Function) -> Vec<Phi> {
-        self.phis.sort_by_key(|phi| self.cfg.rank(f.block_of(phi.inst)));
+        self.phis = sorted_by(self.phis, |phi| [self.cfg.rank(f.block_of(phi.inst)).map_or(0, i64::from)]);
         let insts = self.phis.iter().map(|phi| phi.inst).collect_vec();
         remove_trivial_phis(f, &insts);
         remove_dead_phis(f, &insts);
@@ -206,7 +207,7 @@ fn nearest_dominators(
     dominators: &Dominators,
     blocks: impl Iterator<Item = Block>,
 ) -> Vec<(usize, Option<Block>)> {
-    let sorted = blocks.sorted_by_key(|&block| dominators.subtree(block).start).dedup();
+    let sorted = sorted_by(blocks, |&block| [dominators.subtree(block).start as i64]).into_iter().dedup();
     let (mut cuts, mut open) = (Vec::new(), Vec::new());
     for next in sorted.map(Some).chain([None]) {
         while let Some(closed) =
