@@ -1,7 +1,7 @@
 use crate::{Reading, read_text, read_with};
 use oword::report::{Request, Session, decode};
 use oword::text::repair::repair;
-use oword_tests::{assert_verifies, explain, fixture, have};
+use oword_tests::{assert_verifies, explain, fixture, have, module};
 use std::borrow::Cow;
 
 fn pasted(file: &str) -> Result<String, String> {
@@ -107,7 +107,11 @@ fn every_dump_of_a_log_can_be_chosen() {
 
 #[test]
 fn offsets_in_an_undefined_struct_are_not_guessed() {
-    let load = |field| format!("  %p{field} = getelementptr %struct.S, ptr %p, i32 0, i32 {field}\n  %v{field} = load i32, ptr %p{field}\n");
+    let load = |field| {
+        format!(
+            "  %p{field} = getelementptr %struct.S, ptr %p, i32 0, i32 {field}\n  %v{field} = load i32, ptr %p{field}\n"
+        )
+    };
     let text = format!("define void @f(ptr %p) {{\n{}  ret void\n}}", (0..4).map(load).collect::<String>());
     let stage = explain(&text, "xe-gather-coalesce", "f").stages.remove(0);
     assert!(!stage.changed && format!("{:?}", stage.remarks).contains("%struct.S"), "{:?}", stage.remarks);
@@ -147,7 +151,7 @@ fn demangled_names_are_quoted_whole() {
         "main::{lambda(int)#1}::operator()(int) const",
         "<T as core::fmt::Debug>::fmt",
         "example::square",
-"Foo::Foo(int) [base object constructor]",
+        "Foo::Foo(int) [base object constructor]",
     ];
     for name in names {
         let text = format!(
@@ -209,5 +213,27 @@ fn what_is_not_ir_is_named_with_the_way_to_get_ir() {
     ];
     for (text, words) in texts {
         assert!(refusal(text.into()).contains(words), "{text}");
+    }
+}
+
+#[test]
+fn repaired_functions_compute_what_their_source_did() {
+    let gcd = [
+        "dump_debug_records.txt",
+        "dump_repeated.txt",
+        "dump_changed.txt",
+        "dbg_value_call.ll",
+        "markdown_report.txt",
+    ];
+    let others = [
+        ("body_blocks.txt", "fragment", "48 18", "6"),
+        ("explorer_no_declarations.txt", "clamp", "250", "100"),
+        ("explorer_demangled.txt", "\"square(int)\"", "7", "49"),
+    ];
+    for (file, name, args, result) in gcd.map(|file| (file, "gcd", "48 18", "6")).into_iter().chain(others) {
+        let args: Vec<_> = args.split(' ').map(String::from).collect();
+        let run =
+            oword::check::run(&module(&pasted(file).unwrap()), name, &args, &Default::default()).unwrap();
+        assert_eq!(run.outcome, format!("returns {result}"), "{file}");
     }
 }
