@@ -117,7 +117,7 @@ impl Check<'_> {
         }
         let verdict = match simplest.map(|(_, example)| example).or(from_main) {
             Some(example) => Verdict::Differs(example.into()),
-            None => self.tally.verdict(),
+            None => self.tally.verdict(self.unreached.is_empty()),
         };
         self.changed
             .retain(|inst| matches!(verdict, Verdict::Agreed { .. }) && self.unreached.contains(inst));

@@ -1,6 +1,7 @@
 //! Counts how the inputs went, and says when to stop and what that amounts to.
 
 use super::results::Verdict;
+use crate::exec::work_group::is_unsynchronised;
 use crate::exec::{Fault, FaultKind};
 use crate::wording::counted;
 use rustc_hash::FxHashSet;
@@ -33,6 +34,8 @@ pub struct Tally {
     dropped: BTreeMap<String, (usize, String)>,
     /// The inputs that differed where "before" had a choice.
     guesses: usize,
+    /// The inputs on which a kernel had a data race or a divergent barrier, and the first such reason.
+    unsynchronised: Option<(usize, String)>,
     timeouts: usize,
     doublings: u32,
     /// Why a difference was seen that may or may not be allowed.
@@ -60,6 +63,9 @@ impl Tally {
             "\"before\" {}",
             if fault.kind == FaultKind::Limit { fault.cause.clone() } else { fault.to_string() }
         );
+        if is_unsynchronised(fault) {
+ self.unsynchronised.get_or_insert_with(|| (0, reason.clone())).0 += 1;
+ }
         self.drop(reason);
     }
 
@@ -82,15 +88,18 @@ impl Tally {
     }
 
     /// The verdict, given that no certain difference was found.
-    pub fn verdict(self) -> Verdict {
+    pub fn verdict(self, has_reached_all: bool) -> Verdict {
         let (inputs, dropped) =
             (self.agreed.len(), self.dropped.values().map(|(count, _)| count).sum::<usize>());
         // A function of one `i1` has no more than two inputs.
         let has_no_more = inputs > 0 && (self.is_closed || self.repeats >= FEWEST.max(dropped));
         let commonest = self.dropped.into_values().max_by_key(|(count, _)| *count).map(|(_, reason)| reason);
-        let reason = match (self.doubt, commonest) {
+        // Odd arguments make many a good kernel race, so that alone is no reason to withhold agreement.
+        let hazard = self.unsynchronised.filter(|(count, _)| !has_reached_all && 4 * count > inputs);
+        let is_hazardous = hazard.is_some();
+        let reason = match (self.doubt, hazard.map(|(_, reason)| reason).or(commonest)) {
             (Some(doubt), _) => doubt,
-            _ if (inputs >= FEWEST || has_no_more) && 2 * self.guesses <= inputs => {
+            _ if (inputs >= FEWEST || has_no_more) && 2 * self.guesses <= inputs && !is_hazardous => {
                 return Verdict::Agreed { inputs: inputs as u32 };
             }
             (_, Some(reason)) if inputs == 0 => reason,

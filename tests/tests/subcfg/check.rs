@@ -2,7 +2,7 @@
 
 use super::{PASS, cases, kernel, on_two_threads};
 use oword::check::{Comparison, Options, Verdict, compare};
-use oword_tests::{module, transform};
+use oword_tests::{assert_verifies, fixture, have, module, read, transform};
 
 pub fn check(before: &str, after: &str, function: &str) -> Comparison {
     compare(&module(before), &module(after), function, &Options::default())
@@ -45,6 +45,27 @@ fn a_race_or_a_divergent_barrier_is_reported_as_such() {
         let comparison = check(&broadcast(between, "0"), &broadcast(between, "1"), "k");
         let Verdict::CouldNotTell { reason: given } = &comparison.verdict else { panic!("{comparison}") };
         assert!(given.contains(reason), "{given}");
+    }
+}
+
+#[test]
+fn inputs_that_skip_a_race_do_not_hide_it() {
+    let racy = ["accumulator_across_barriers", "barrier_in_uniform_if", "blur"];
+    for case in cases().iter().filter(|case| racy.contains(&case.function.as_str())) {
+        let lines = case.text.lines().filter(|line| !(line.contains("call") && line.contains("barrier")));
+        let text = lines.collect::<Vec<_>>().join("\n");
+        let verdict = check(&text, &transform(&text, PASS), &case.function).to_string();
+        assert!(verdict.starts_with("could not tell") && verdict.contains("data race"), "{verdict}");
+    }
+}
+
+#[test]
+fn typed_pointers_stay_typed() {
+    let text = read(fixture("tests/subcfg/kernels/typed.ll"));
+    let output = transform(&text, PASS);
+    assert_agreed(check(&text, &output, "k"), "typed.ll");
+    if have(&["opt-14"]) {
+        assert_verifies("opt-14", &output, "typed.ll");
     }
 }
 

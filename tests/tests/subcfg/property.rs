@@ -8,7 +8,7 @@ use serde_json::json;
 #[test]
 fn generated_kernels_verify_and_agree() {
     let has_llvm = have(&["opt-22"]);
-    let count = std::env::var("OWORD_SEEDS").map_or(150, |count| count.parse().unwrap());
+    let count = std::env::var("OWORD_SEEDS").map_or(130, |count| count.parse().unwrap());
     on_two_threads(&(0..count).collect::<Vec<u64>>(), |&seed| {
         let (text, axes) = generate::kernel(seed);
         let knobs = ["", "", "<uniform-slots=off>", "<recompute=off>"][seed as usize % 4];

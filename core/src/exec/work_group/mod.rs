@@ -18,6 +18,8 @@ use group::Group;
 use std::sync::Arc;
 
 const MAX_ITEMS: usize = 1 << 14;
+const DATA_RACE: &str = "has a data race";
+const DIVERGENT_BARRIER: &str = "has a divergent barrier";
 
 /// Runs `kernel` once for each work-item of `grid`. A data race or a divergent barrier is a fault.
 pub fn run_work_group(
@@ -68,6 +70,11 @@ pub fn call_for_work_group(
     call(state, &mut group, function, args)
 }
 
+/// Whether `fault` is a data race or a divergent barrier.
+pub fn is_unsynchronised(fault: &Fault) -> bool {
+    [DATA_RACE, DIVERGENT_BARRIER].iter().any(|cause| fault.cause.starts_with(cause))
+}
+
 type CallStack = [(Arc<Function>, Inst)];
 
 fn divergence(grid: &Grid, id: [u32; 3], first: &CallStack, other: &CallStack) -> Box<Fault> {
@@ -79,6 +86,6 @@ fn divergence(grid: &Grid, id: [u32; 3], first: &CallStack, other: &CallStack) -
     };
     Box::new(Fault {
         site: barrier.cloned(),
-        ..*Fault::undefined(format!("has a divergent barrier: {cause}"))
+        ..*Fault::undefined(format!("{DIVERGENT_BARRIER}: {cause}"))
     })
 }

@@ -1,7 +1,7 @@
 //! Finding data races: two work-items touch one byte between the same two barriers, at least one
 //! of them writes, at least one is not atomic, and no release and acquire put them in order.
 
-use super::Grid;
+use super::{DATA_RACE, Grid};
 use crate::exec::{Fault, Place, Purpose, Result, Touch};
 use crate::ir::{Function, Inst, Ordering};
 use crate::text::print;
@@ -135,7 +135,7 @@ impl<'a> Detector<'a> {
             (if then.writes { "wrote" } else { "read" }, if now.writes { "writes" } else { "reads" });
         let text = print::instruction(&then.site.0, then.site.1);
         Fault::undefined(format!(
-            "has a data race: with no barrier in between, {second} {does} what {first} {did} with `{text}`"
+            "{DATA_RACE}: with no barrier in between, {second} {does} what {first} {did} with `{text}`"
         ))
     }
 }
