@@ -83,6 +83,39 @@ fn any_series_of_edits_gives_what_a_fresh_session_gives() {
 }
 
 #[test]
+fn edits_that_move_the_borders_of_functions_do_too() {
+    const PIECES: [&str; 12] = [
+        "",
+        "\n",
+        "}",
+        "{",
+        "\"",
+        ";",
+        " ",
+        "define ",
+        "\ndefine void @n() {",
+        "\n  ret void\n}",
+        "x:\n",
+        "%t = type i8\n",
+    ];
+    let function =
+        |name| format!("; {name}\ndefine void @{name}(%t %a) {{\n  %x = add i8 %a, 2\n  ret void\n}}\n");
+    let text = ["a", "b", "c", "d", "e"].map(function).concat() + "%t = type i8\n";
+    let (mut random, request) = (fastrand::Rng::with_seed(3), Request::default());
+    for _ in 0..400 {
+        let mut session = Session::new(text.as_str());
+        for _ in 0..5 {
+            everything(&mut session, &request);
+            let (from, length) =
+                (random.u32(..=session.text().len() as u32), random.choice([0, 0, 1, 3, 70]).unwrap());
+            session.splice(from, from + length, random.choice(PIECES).unwrap());
+            let fresh = everything(&mut Session::new(session.text()), &request);
+            assert_eq!(everything(&mut session, &request), fresh, "{}", session.text());
+        }
+    }
+}
+
+#[test]
 fn an_edit_to_a_callee_reaches_the_kernel_that_inlined_it() {
     let text = "define void @help(ptr %p) {\n  store i32 1, ptr %p\n  call void @_Z7barrierj(i32 1)\n  ret void\n}\n\
         define spir_kernel void @k(ptr %p) {\n  call void @help(ptr %p)\n  store i32 0, ptr %p\n  ret void\n}\n\
@@ -179,12 +212,17 @@ fn an_excerpt_is_a_valid_module_on_which_the_passes_do_the_same() {
 #[test]
 fn a_patch_turns_the_input_into_the_output() {
     let request = Request { passes: Some("mem2reg,xe-gather-coalesce,dce".into()), ..Request::default() };
-    let texts = ["corpus/compilers/c.O0.ll", "cases/xe-gather-coalesce/ispc-luma.ll"].map(|file| read(fixture(file)));
+    let texts = ["corpus/compilers/c.O0.ll", "cases/xe-gather-coalesce/ispc-sphere.ll"]
+        .map(|file| read(fixture(file)));
     let unended = "define void @f() {\n  %x = add i8 1, 2\n  ret void\n}";
     for text in texts.iter().map(String::as_str).chain([unended]).filter(|_| have(&["git"])) {
         let (folder, mut session) = (tempfile::tempdir().unwrap(), Session::new(text));
         std::fs::write(folder.path().join("a.ll"), text).unwrap();
-        tool_text("git", &["-C", folder.path().to_str().unwrap(), "apply"], &session.patch(&request, "a.ll").unwrap());
+        tool_text(
+            "git",
+            &["-C", folder.path().to_str().unwrap(), "apply"],
+            &session.patch(&request, "a.ll").unwrap(),
+        );
         assert!(read(folder.path().join("a.ll")) == session.output(&request).unwrap());
     }
 }

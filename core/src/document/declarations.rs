@@ -27,7 +27,11 @@ fn error(spot: Spot, message: String) -> Diagnostic<Spot> {
 }
 
 impl Environment {
-    pub fn gather(sections: &[(u32, Arc<Section>)], dialect: Dialect, shorthands: Shorthands) -> Environment {
+    pub fn gather(
+        sections: &[(u32, Arc<Section>)],
+        dialect: Dialect,
+        shorthands: Arc<Shorthands>,
+    ) -> Environment {
         let mut tables =
             Tables { declarations: Declarations { dialect, ..Declarations::default() }, ..Tables::default() };
         let (mut definitions, mut address_taken, mut position) =
@@ -120,11 +124,12 @@ impl Tables {
         // Sizes are safe to ask for only once the structs are known to end.
         if self.diagnostics.is_empty() {
             let module = module_without_bodies(declarations.clone());
-for (global, spot) in declarations.globals.iter().zip(self.global_spots) {
-let note = |message| Diagnostic { severity: Severity::Note, ..error(spot, message) };
-self.diagnostics.extend(verify_global(global, &module).err().map(|message| error(spot, message)));
-self.diagnostics.extend(super::missing::in_initializer(global, &module).map(note));
-}
+            for (global, spot) in declarations.globals.iter().zip(self.global_spots) {
+                let note = |message| Diagnostic { severity: Severity::Note, ..error(spot, message) };
+                self.diagnostics
+                    .extend(verify_global(global, &module).err().map(|message| error(spot, message)));
+                self.diagnostics.extend(super::missing::in_initializer(global, &module).map(note));
+            }
         }
         (declarations, self.diagnostics)
     }

@@ -9,6 +9,7 @@ mod declarations;
 mod excerpt;
 mod missing;
 mod output;
+mod recut;
 mod section;
 
 pub use body::Body;
@@ -17,9 +18,10 @@ pub use output::Rewrite;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Bodies, Function, Module, Span, Symbol};
-use crate::text::{Kind, Shorthands, outline};
+use crate::text::{Kind, Shorthands};
 use declarations::Environment;
 use itertools::Itertools;
+use recut::Recut;
 use rustc_hash::FxHashMap;
 use section::Section;
 use std::sync::Arc;
@@ -42,16 +44,16 @@ pub struct Definition {
 
 impl Document {
     pub fn new(text: &str, previous: Option<&Document>) -> Document {
-        let outline = outline(text);
-        let items = outline.iter().filter(|(kind, _)| *kind == Kind::Items);
-        let shorthands = Shorthands::find(items.map(|(_, range)| &text[range.clone()]));
-        let previous = previous.filter(|previous| *previous.environment.shorthands == shorthands);
-        let sections = section::read_all(
-            text,
-            &outline,
-            &shorthands,
-            previous.map_or(&[], |previous| &previous.sections),
-        );
+        let mut recut = Recut::new(text, previous.map_or(&[], |previous| &previous.sections));
+        let shorthands = match previous.filter(|_| recut.changes_only_bodies()) {
+            Some(previous) => previous.environment.shorthands.clone(),
+            None => Arc::new(Shorthands::find(recut.items())),
+        };
+        let previous = previous.filter(|previous| previous.environment.shorthands == shorthands);
+        if previous.is_none() {
+            recut.keep_nothing();
+        }
+        let sections = recut.read(&shorthands);
         let unchanged = previous.filter(|previous| {
             let same = |((_, old), (_, new)): (&(u32, Arc<Section>), &(u32, Arc<Section>))| {
                 old.declares_the_same_as(new)

@@ -2,9 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Name, Span, Symbol};
-use crate::parallel;
 use crate::text::{Item, Kind, Shorthands, block_addresses, read_header, read_items};
-use std::ops::Range;
 use std::sync::Arc;
 
 pub struct Section {
@@ -17,7 +15,7 @@ pub struct Section {
 }
 
 impl Section {
-    fn read(kind: Kind, text: &str, shorthands: &Shorthands) -> Section {
+    pub fn read(kind: Kind, text: &str, shorthands: &Shorthands) -> Section {
         let items = match kind {
             Kind::Items => read_items(text, shorthands),
             Kind::Header => read_header(text, shorthands),
@@ -43,29 +41,4 @@ impl Section {
                     self.text == other.text
                 }
     }
-}
-
-/// An edit leaves alone the sections before it and those after it, so only the others are read.
-pub fn read_all(
-    text: &str,
-    outline: &[(Kind, Range<usize>)],
-    shorthands: &Shorthands,
-    old: &[(u32, Arc<Section>)],
-) -> Vec<(u32, Arc<Section>)> {
-    let is_same = |((kind, range), (_, old)): &(&(Kind, Range<usize>), &(u32, Arc<Section>))| {
-        *kind == old.kind && text[range.clone()] == *old.text
-    };
-    let before = outline.iter().zip(old).take_while(is_same).count();
-    let after = outline[before..].iter().rev().zip(old[before..].iter().rev()).take_while(is_same).count();
-    let changed = &outline[before..outline.len() - after];
-    let bytes = changed.iter().map(|(_, range)| range.len()).sum();
-    let fresh = parallel::map(changed, bytes, |(kind, range)| {
-        Arc::new(Section::read(*kind, &text[range.clone()], shorthands))
-    });
-
-    let kept = |sections: &[(u32, Arc<Section>)]| {
-        sections.iter().map(|(_, section)| section.clone()).collect::<Vec<_>>()
-    };
-    let sections = kept(&old[..before]).into_iter().chain(fresh).chain(kept(&old[old.len() - after..]));
-    outline.iter().map(|(_, range)| range.start as u32).zip(sections).collect()
 }

@@ -10,6 +10,6 @@ pub mod repair;
 mod scan;
 mod syntax_error;
 
-pub(crate) use outline::{Kind, is_closed, outline};
+pub(crate) use outline::{Kind, is_closed, outline, outline_from, starts_line};
 pub(crate) use read::{Item, Shorthands, module_without_bodies, read_body, read_header, read_items};
 pub(crate) use scan::{block_addresses, dialect, references};

@@ -5,8 +5,7 @@
 
 use super::grammar::first_word;
 use super::lines::{is_instruction, is_label};
-use super::scan::{code, code_bytes, code_test, is_name_byte};
-use itertools::Itertools;
+use super::scan::{code, code_test, is_name_byte};
 use memchr::{memchr2_iter, memmem};
 use std::ops::Range;
 
@@ -22,24 +21,41 @@ pub enum Kind {
 
 /// The sections of `text`, end to end.
 pub fn outline(text: &str) -> Vec<(Kind, Range<usize>)> {
-    let keywords =
-        memmem::find_iter(text.as_bytes(), "define").filter(|&at| is_define(text, at)).collect_vec();
-    let starts_line = |&at: &usize| text[..at].trim_end_matches([' ', '\t']).ends_with(['\n', '\r']);
-    let mut limits = keywords.iter().copied().filter(starts_line).peekable();
-    let (mut keywords, mut sections, mut at) = (keywords.iter().copied(), Vec::new(), 0);
+    outline_from(text, 0, |_| false)
+}
+
+/// The sections from `at`, which is 0 or the end of a body, up to the end of the first body at which
+/// to `stop`. Nothing before `at` matters, and nothing past the next line that starts with `define`.
+pub fn outline_from(text: &str, mut at: usize, stop: impl Fn(usize) -> bool) -> Vec<(Kind, Range<usize>)> {
+    let keyword = memmem::Finder::new("define");
+    let keywords = |from: usize| {
+        keyword
+            .find_iter(&text.as_bytes()[from..])
+            .map(move |found| from + found)
+            .filter(|&at| is_define(text, at))
+    };
+    let (mut sections, mut limit) = (Vec::new(), 0);
     loop {
         let mut is_code = code_test(&text[at..]);
-        let Some(start) = keywords.find(|&start| start >= at && is_code(start - at)) else { break };
-        while limits.next_if(|&limit| limit <= start).is_some() {}
-        let limit = limits.peek().copied().unwrap_or(text.len());
+        let Some(start) = keywords(at).find(|&start| is_code(start - at)) else { break };
+        if limit <= start {
+            limit = keywords(start + 1).find(|&next| starts_line(text, next)).unwrap_or(text.len());
+        }
         let open = start + header_length(&text[start..limit]);
         let close = open + body_length(&text[open..limit]);
         cut_items(text, at..start, &mut sections);
         sections.extend([(Kind::Header, start..open), (Kind::Body, open..close)]);
         at = close;
+        if stop(at) {
+            return sections;
+        }
     }
     cut_items(text, at..text.len(), &mut sections);
     sections
+}
+
+pub fn starts_line(text: &str, at: usize) -> bool {
+    text[..at].trim_end_matches([' ', '\t']).ends_with(['\n', '\r'])
 }
 
 fn is_define(text: &str, at: usize) -> bool {
@@ -78,18 +94,27 @@ fn cut_items(text: &str, range: Range<usize>, sections: &mut Vec<(Kind, Range<us
 /// Where the body's `{` is. Other braces in a header belong to types, constants and metadata.
 fn header_length(text: &str) -> usize {
     let (mut depth, mut is_named, mut has_data, mut skip_to) = (0, false, false, 0);
-    for (at, byte) in code_bytes(text) {
+    let marks = code(text).flat_map(|(start, bytes)| {
+        (start..)
+            .zip(bytes.iter().copied())
+            .filter(|(_, byte)| matches!(byte, b'@' | b'(' | b')' | b'p' | b'{'))
+    });
+    for (at, byte) in marks {
         match byte {
             _ if at < skip_to => {}
             b'@' => is_named = true,
             b'(' => depth += 1,
             b')' => depth -= 1,
-            b'p' if is_named && depth == 0 => has_data |= matches!(first_word(&text[at..text.floor_char_boundary(at + 12)]), "prefix" | "prologue"),
+            b'p' if is_named && depth == 0 => {
+                has_data |=
+                    matches!(first_word(&text[at..text.floor_char_boundary(at + 12)]), "prefix" | "prologue")
+            }
             b'{' => {
                 let group = || &text[at..at + group_length(&text[at..]).unwrap_or(text.len() - at)];
                 // If a parenthesis was left open, the brace that ends the line is still the body's.
                 let ends_line = || text[at + 1..].trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
-                let is_data = || text[..at].trim_end().ends_with(['!', '<']) || has_data && !holds_terminator(group());
+                let is_data =
+                    || text[..at].trim_end().ends_with(['!', '<']) || has_data && !holds_terminator(group());
                 if is_named && (depth <= 0 || ends_line()) && !is_data() {
                     return at;
                 }
@@ -103,8 +128,11 @@ fn header_length(text: &str) -> usize {
 
 /// Tells a body from the type or value of `prefix` or `prologue` data.
 fn holds_terminator(group: &str) -> bool {
-    let mut words = code(group).flat_map(|(_, code)| code.split(|&byte| !is_name_byte(byte) && !b"%@".contains(&byte)));
-    words.any(|word| matches!(word, b"ret" | b"br" | b"unreachable" | b"switch" | b"indirectbr" | b"resume" | b"invoke"))
+    let mut words =
+        code(group).flat_map(|(_, code)| code.split(|&byte| !is_name_byte(byte) && !b"%@".contains(&byte)));
+    words.any(|word| {
+        matches!(word, b"ret" | b"br" | b"unreachable" | b"switch" | b"indirectbr" | b"resume" | b"invoke")
+    })
 }
 
 /// The length of the group in braces that `text` starts with, if it is closed.
