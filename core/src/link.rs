@@ -18,6 +18,9 @@ pub const VERSION: u32 = 1;
 /// The most bytes that a link may inflate to.
 const LIMIT: usize = crate::report::MAX_TEXT;
 
+/// No pipeline that anyone made is longer, and the page would freeze while it drew one.
+const MOST_PASSES: usize = 1000;
+
 /// What a permalink holds.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Link {
@@ -111,7 +114,9 @@ impl Setup {
     /// Reads what [`Setup::to_json`] wrote in the given version of the format.
     pub fn from_json(version: u32, json: &str) -> Result<Setup, LinkError> {
         check_version(version)?;
-        serde_json::from_str(json).map_err(|_| LinkError::Damaged)
+        let is_sane =
+            |setup: &Setup| setup.passes.len() + setup.pinned.as_ref().map_or(0, Vec::len) <= MOST_PASSES;
+        serde_json::from_str(json).ok().filter(is_sane).ok_or(LinkError::Damaged)
     }
 }
 
@@ -208,6 +213,13 @@ mod tests {
     fn missing_and_unknown_fields_are_fine() {
         let link = Link::decode(&link_to(b"{\"colour\":1}\ntext")).unwrap();
         assert_eq!(link, Link { text: "text".to_owned(), setup: Setup::default() });
+    }
+
+    #[test]
+    fn an_endless_pipeline_is_refused() {
+        let mut link = example();
+        link.setup.passes = vec![link.setup.passes[0].clone(); MOST_PASSES];
+        assert_eq!(Link::decode(&link.encode()), Err(LinkError::Damaged));
     }
 
     #[test]

@@ -51,6 +51,17 @@ test("Run follows the typed arguments", async ({ page }) => {
   await expect(page.getByTestId("run").getByRole("alert")).toContainText("two");
 });
 
+test("Run gives both sides the same made-up memory", async ({ page }) => {
+  await open(page, link(PARTICLE, undefined, { tab: "run" }));
+  await expect(page.getByRole("row", { name: "Loads" }).getByRole("cell")).toHaveText(["7", "2"]);
+  const [before, after] = await page
+    .getByRole("row", { name: "Outcome" })
+    .getByRole("cell")
+    .allTextContents();
+  expect(before).toMatch(/^returns/);
+  expect(after).toBe(before);
+});
+
 test("a student's own version is checked, and kept in the link", async ({ page }) => {
   await open(page, link(plain("f")));
   await showTab(page, "Your version");

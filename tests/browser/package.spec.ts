@@ -34,7 +34,7 @@ test("the types describe what the engine really gives", () => {
       Report: session.report(request),
       Overview: session.overview(request),
       "Comparison[]": [session.check(request), session.checkAgainst(wrong, request)],
-      Run: session.run([], request),
+      Run: session.run([], request).after,
     };
     console.log('import type * as oword from "oword";');
     Object.entries(results).forEach(([type, value], n) => console.log(\`export const v\${n}: oword.\${type} = \${JSON.stringify(value)};\`));`;

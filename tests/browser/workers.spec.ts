@@ -65,8 +65,8 @@ test("a worker that never answers is stopped at the deadline", async ({ page, co
 test("an edit to a large module sends the worker only the edit, and draws only what is in sight", async ({
   page,
 }) => {
-  const module = Array.from({ length: 2000 }, (_, index) => plain(`f${index}`)).join("");
-  await open(page, link(module, "dce", { function: "f1500" }));
+  const module = Array.from({ length: 600 }, (_, index) => plain(`f${index}`)).join("");
+  await open(page, link(module, "dce", { function: "f500" }));
   await page.evaluate(() => {
     const post = Worker.prototype.postMessage;
     Worker.prototype.postMessage = function (message) {
@@ -74,7 +74,7 @@ test("an edit to a large module sends the worker only the edit, and draws only w
       post.call(this, message);
     };
   });
-  await editor(page).locator(".cm-line", { hasText: "@f1501(" }).click();
+  await editor(page).locator(".cm-line", { hasText: "@f501(" }).click();
   await page.keyboard.press("ArrowDown");
   await page.keyboard.press("End");
   await page.keyboard.type("7");

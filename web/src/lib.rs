@@ -1,7 +1,7 @@
 //! The messages between the page and its workers.
 
 use js_sys::JsString;
-use oword::check::{Comparison, Run};
+use oword::check::{Comparison, Runs};
 use oword::report::flow::Graphs;
 use oword::report::{Overview, PassInfo, Progress, Report, Request};
 use serde::{Deserialize, Serialize};
@@ -46,11 +46,8 @@ pub enum Task {
     Check,
     /// Check this text against the input.
     CheckOwn(String),
-    /// `side` is 0 for the input and 1 for the output. It only tells the page where the reply belongs.
-    Run {
-        arguments: Vec<String>,
-        side: usize,
-    },
+    /// Run both sides on these arguments.
+    Run(Vec<String>),
     Output,
     Patch,
     Excerpt,
@@ -65,7 +62,7 @@ pub enum Reply {
     Overview(Overview),
     Flow(Graphs),
     Comparison(Comparison),
-    Run(Run),
+    Runs(Box<Runs>),
     Text(String),
     /// The request made no sense, for this reason.
     Refused(String),

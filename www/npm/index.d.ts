@@ -20,8 +20,8 @@ export class Session {
   check(request?: Request): Comparison;
   /** The same, with an "after" of your own. */
   checkAgainst(after: string, request?: Request): Comparison;
-  /** Runs one function after the passes. Arguments that are empty or left out are chosen for you. */
-  run(args: string[], request?: Request): Run;
+  /** Runs one function before and after the passes. Arguments that are empty or left out are chosen for you. */
+  run(args: string[], request?: Request): { before: Run; after: Run };
   /** Gives the session's memory back now, without waiting for the garbage collector. */
   free(): void;
 }

@@ -16,14 +16,16 @@ pub fn pack(sh: &Shell, destination: &Path) -> Result<PathBuf> {
     for name in ["engine.js", "engine_bg.wasm"] {
         sh.copy_file(site::trunk_output().join(name), &package)?;
     }
-    for name in ["www/npm/index.d.ts", "www/npm/node.js", "www/npm/browser.js", "LICENSE-MIT", "LICENSE-APACHE"] {
+    for name in
+        ["www/npm/index.d.ts", "www/npm/node.js", "www/npm/browser.js", "LICENSE-MIT", "LICENSE-APACHE"]
+    {
         sh.copy_file(name, &package)?;
     }
     sh.copy_file("docs/javascript.md", package.join("README.md"))?;
 
-    let mut manifest: serde_json::Value = serde_json::from_str(&sh.read_file("www/npm/manifest.json")?)?;
-    manifest["version"] = env!("CARGO_PKG_VERSION").into();
-    sh.write_file(package.join("package.json"), serde_json::to_string_pretty(&manifest)?)?;
+    // As text, since the order of its `exports` matters.
+    let manifest = sh.read_file("www/npm/manifest.json")?.replace("VERSION", env!("CARGO_PKG_VERSION"));
+    sh.write_file(package.join("package.json"), manifest)?;
     let name = tools::npm(sh)
         .args(["pack", "--silent", "--pack-destination"])
         .args([destination, &package])

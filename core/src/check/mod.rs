@@ -26,5 +26,5 @@ mod words;
 
 pub use crate::exec::{Overrun, Traffic};
 pub use compare::compare;
-pub use results::{Binding, Comparison, Cost, Counterexample, Culprit, Options, Run, Verdict};
-pub use solo::{Sample, run, sample};
+pub use results::{Binding, Comparison, Cost, Counterexample, Culprit, Options, Run, Runs, Verdict};
+pub use solo::{Sample, run, run_both, sample};

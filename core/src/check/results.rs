@@ -106,6 +106,13 @@ pub struct Run {
     pub traffic: Traffic,
 }
 
+/// A function before and after passes, on one input.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Runs {
+    pub before: Run,
+    pub after: Run,
+}
+
 impl Comparison {
     pub fn differs(&self) -> bool {
         matches!(self.verdict, Verdict::Differs(_))

@@ -1,11 +1,11 @@
 //! Runs one function by itself: on arguments that a user types, or to sample its values.
 
 use super::bench::{Bench, Recipe, Trial};
-use super::input::Owner;
-use super::launch::WholeProgram;
-use super::trace::Held;
+use super::input::{Input, Owner};
+use super::launch::{Side, WholeProgram};
+use super::trace::{Held, Trace};
 use super::words::{Words, culprit};
-use super::{Binding, Options, Run, typed};
+use super::{Binding, Options, Run, Runs, typed};
 use crate::exec::{FaultKind, Probes, Val};
 use crate::ir::{Function, Inst, Module, Type};
 use itertools::Itertools;
@@ -26,8 +26,40 @@ fn bench(module: &Module, function: &Arc<Function>, options: &Options, probes: P
 /// Runs the function `name`. Each of `args` that is empty or missing is made up, and so is whatever
 /// the function calls that has no body. The error says which argument cannot be read.
 pub fn run(module: &Module, name: &str, args: &[String], options: &Options) -> Result<Run, String> {
-    let function = module.body(name).ok_or_else(|| format!("@{name} has no valid definition"))?;
-    let bench = bench(module, &function, options, Probes::default());
+    let bench = bench(module, &definition(module, name)?, options, Probes::default());
+    on_arguments(&bench, args, |recipe, trial| describe(&bench, recipe, &trial.input, &trial.before))
+}
+
+/// Like [`run`], and then runs what passes made of the function on the very same input.
+pub fn run_both(
+    before: &Module,
+    after: &Module,
+    name: &str,
+    args: &[String],
+    options: &Options,
+) -> Result<Runs, String> {
+    let sides = [(before, &definition(before, name)?), (after, &definition(after, name)?)];
+    let bench = Bench::new(sides, options, Default::default());
+    on_arguments(&bench, args, |recipe, Trial { input, before, .. }| {
+        let after = bench.replay(&bench.after, Side::After, recipe, input);
+        Runs {
+            before: describe(&bench, recipe, input, before),
+            after: describe(&bench, recipe, input, &after),
+        }
+    })
+}
+
+fn definition(module: &Module, name: &str) -> Result<Arc<Function>, String> {
+    module.body(name).ok_or_else(|| format!("@{name} has no valid definition"))
+}
+
+/// Makes up an input around `args`, runs "before" on it, and hands that to `report`.
+fn on_arguments<R>(
+    bench: &Bench,
+    args: &[String],
+    report: impl FnOnce(Recipe, &Trial) -> R,
+) -> Result<R, String> {
+    let function = &bench.function;
     let glance = bench.invent(bench.recipe(0, GLANCE_STEPS));
     let mut given = Vec::new();
     for (position, (param, text)) in function.signature().params.iter().zip(args).enumerate() {
@@ -36,7 +68,7 @@ pub fn run(module: &Module, name: &str, args: &[String], options: &Options) -> R
         given.push(text.map(read).transpose().map_err(|problem| format!("{}: {problem}", param.name))?);
     }
     let mut recipe = Recipe { given: &given, is_program_start: true, ..bench.recipe(0, RUN_STEPS) };
-    if name == "main" && given.iter().all(Option::is_none) {
+    if function.name().as_str() == "main" && given.iter().all(Option::is_none) {
         recipe.launch = &WholeProgram;
     }
     // What was made up should not be the cause of a fault, so other choices get a short try.
@@ -46,13 +78,15 @@ pub fn run(module: &Module, name: &str, args: &[String], options: &Options) -> R
     let mut others = others.map(|variant| {
         (variant, bench.invent(Recipe { variant, max_steps: GLANCE_STEPS, is_calm: true, ..recipe }))
     });
-    let (variant, Trial { input, before: trace, .. }) =
-        others.find(|(_, trial)| trial.before.ending.is_ok()).unwrap_or((0, first));
+    let (variant, trial) = others.find(|(_, trial)| trial.before.ending.is_ok()).unwrap_or((0, first));
+    Ok(report(Recipe { variant, ..recipe }, &trial))
+}
 
-    let words = Words { bench: &bench, input: &input, trace: &trace };
-    let launch = bench.launch.describe(variant);
+fn describe(bench: &Bench, recipe: Recipe, input: &Input, trace: &Trace) -> Run {
+    let words = Words { bench, input, trace };
+    let launch = bench.launch.describe(recipe.variant);
     let fault = trace.ending.as_ref().err();
-    Ok(Run {
+    Run {
         arguments: words.arguments(),
         memory: words.memory(),
         surroundings: launch.into_iter().chain(words.surroundings(usize::MAX)).collect(),
@@ -62,7 +96,7 @@ pub fn run(module: &Module, name: &str, args: &[String], options: &Options) -> R
         output: String::from_utf8_lossy(&trace.output).into_owned(),
         steps: trace.steps,
         traffic: trace.traffic,
-    })
+    }
 }
 
 /// The scalar type of the first access through the argument at `position`.

@@ -2,7 +2,7 @@
 
 use super::history::History;
 use super::{Request, Session};
-use crate::check::{self, Comparison, Options, Run};
+use crate::check::{self, Comparison, Options, Runs};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{GlobalKind, Module};
 use crate::parallel;
@@ -31,7 +31,11 @@ impl Session {
             let comparison = check_stage(history, None, request);
             let mut steps = session.settings.pipeline.0.iter().enumerate().filter(|_| comparison.differs());
             let at_fault = steps.find(|&(stage, _)| check_stage(history, Some(stage), request).differs());
-            FunctionCheck { name: definition.name().as_str().into(), pass: at_fault.map(|(_, step)| step.pass.name.into()), comparison }
+            FunctionCheck {
+                name: definition.name().as_str().into(),
+                pass: at_fault.map(|(_, step)| step.pass.name.into()),
+                comparison,
+            }
         })
     }
 
@@ -41,12 +45,14 @@ impl Session {
         let position = self.position_on_view(request)?;
         let (ir, definition) = (self.source.ir(), &self.document().definitions[position]);
         let (name, span) = (definition.name().as_str(), definition.span.range());
-        let asked = Request { passes: Some(String::new()), function: Some(name.into()), ..Request::default() };
+        let asked =
+            Request { passes: Some(String::new()), function: Some(name.into()), ..Request::default() };
 
         let mut alone = Session::new(after);
         alone.prepare(&asked)?;
         // The user's lines come first, so that an error has the line number that they see.
-        let mut in_place = Session::new([alone.source.ir(), "\n", &ir[..span.start], &ir[span.end..]].concat());
+        let mut in_place =
+            Session::new([alone.source.ir(), "\n", &ir[..span.start], &ir[span.end..]].concat());
         in_place.prepare(&asked)?;
         let mut session = if in_place.document().is_broken() { alone } else { in_place };
         if !session.document().is_broken() && session.document().position(name).is_none() {
@@ -59,11 +65,17 @@ impl Session {
         Ok(check::compare(&self.document().module, &session.document().module, name, &options))
     }
 
-    /// Runs the function on view as the pipeline leaves it. An empty argument is chosen for the user.
-    pub fn run(&mut self, request: &Request, arguments: &[String]) -> Result<Run, String> {
-        let (_, output) = self.on_view(request)?.around(None);
-        let options = Options { group_size: request.group_size, ..Options::default() };
-        check::run(&output.module(), output.function.name().as_str(), arguments, &options)
+    /// Runs the function on view before and after the pipeline. An empty argument is chosen for the user.
+    pub fn run(&mut self, request: &Request, arguments: &[String]) -> Result<Runs, String> {
+        let (input, output) = self.on_view(request)?.around(None);
+        let options = Options { group_size: request.group_size, shares_ids: true };
+        check::run_both(
+            &input.module(),
+            &output.module(),
+            input.function.name().as_str(),
+            arguments,
+            &options,
+        )
     }
 }
 
@@ -75,10 +87,17 @@ fn check_stage(history: &History, stage: Option<usize>, request: &Request) -> Co
 
 /// Compares each function that `before` defines with its namesake in `after`.
 pub fn check_modules(before: &Module, after: &Module, group_size: Option<[u32; 3]>) -> Vec<FunctionCheck> {
-    let defined = before.globals().filter(|global| matches!(global.kind, GlobalKind::Function { has_body: true, .. })).collect_vec();
+    let defined = before
+        .globals()
+        .filter(|global| matches!(global.kind, GlobalKind::Function { has_body: true, .. }))
+        .collect_vec();
     let options = Options { group_size, shares_ids: false };
     parallel::map(&defined, usize::MAX, |global| {
         let name = global.name.as_str();
-        FunctionCheck { name: name.into(), comparison: check::compare(before, after, name, &options), pass: None }
+        FunctionCheck {
+            name: name.into(),
+            comparison: check::compare(before, after, name, &options),
+            pass: None,
+        }
     })
 }

@@ -109,7 +109,7 @@ impl State {
             Action::SetArgument(index, text) => {
                 self.arguments.resize(self.arguments.len().max(index + 1), String::new());
                 self.arguments[index] = text;
-                self.results.runs.iter_mut().for_each(|run| run.fresh = false);
+                self.results.runs.fresh = false;
             }
 
             Action::ShowStage(row) => {

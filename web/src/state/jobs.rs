@@ -78,14 +78,9 @@ impl State {
     fn function_jobs(&self, request: &Request) -> Vec<Job> {
         let Some(function) = self.results.placed_function() else { return Vec::new() };
         let at_stage = |task, stage| Job { task, request: Request { stage, ..request.clone() } };
-        let run = |side| at_stage(Task::Run { arguments: self.arguments(function.params.len()), side }, None);
         let mut jobs = match self.tab() {
             Tab::Flow => vec![at_stage(Task::Flow, request.stage)],
-            Tab::Run => {
-                let mut input = run(0);
-                input.request.passes = Some(String::new());
-                vec![input, run(1)]
-            }
+            Tab::Run => vec![at_stage(Task::Run(self.arguments.clone()), None)],
             Tab::Own if !self.setup.after.trim().is_empty() => {
                 vec![at_stage(Task::CheckOwn(self.setup.after.clone()), None)]
             }
@@ -98,10 +93,6 @@ impl State {
                 .map(|stage| at_stage(Task::Check, stage)),
         );
         jobs
-    }
-
-    fn arguments(&self, count: usize) -> Vec<String> {
-        (0..count).map(|index| self.arguments.get(index).cloned().unwrap_or_default()).collect()
     }
 
     fn is_up_to_date(&self, request: &Request) -> bool {
@@ -151,11 +142,7 @@ impl State {
             Ok(Reply::Flow(graphs)) => results.flow = Dated::new(Ok(Rc::new(graphs))),
             Ok(Reply::Comparison(it)) if job.task == Task::Check => results.take_check(job.request.stage, it),
             Ok(Reply::Comparison(it)) => results.own = Dated::new(Ok(it)),
-            Ok(Reply::Run(run)) => {
-                if let Task::Run { side, .. } = job.task {
-                    results.runs[side] = Dated::new(Ok(run));
-                }
-            }
+            Ok(Reply::Runs(runs)) => results.runs = Dated::new(Ok(*runs)),
             Ok(Reply::Text(text)) => return self.errand.take().map(|errand| (errand, text)),
             Ok(Reply::Refused(why)) | Err(why) => self.fail(job, why),
         }
@@ -179,7 +166,7 @@ impl State {
         match job.task {
             Task::Flow => self.results.flow = Dated::new(Err(why)),
             Task::CheckOwn(_) => self.results.own = Dated::new(Err(why)),
-            Task::Run { side, .. } => self.results.runs[side] = Dated::new(Err(why)),
+            Task::Run(_) => self.results.runs = Dated::new(Err(why)),
             Task::Check => {
                 let verdict = Verdict::CouldNotTell { reason: why };
                 self.results

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use oword::check::{Comparison, Run};
+use oword::check::{Comparison, Runs};
 use oword::diagnostic::Diagnostic;
 use oword::report::flow::Graphs;
 use oword::report::{FunctionEntry, FunctionReport, Place, Report};
@@ -50,8 +50,7 @@ pub struct Results {
     /// By the engine's index of the stage; none for the whole pipeline.
     pub checks: Vec<(Option<usize>, Dated<Comparison>)>,
     pub flow: Dated<Result<Rc<Graphs>, String>>,
-    /// Of the input and of the output.
-    pub runs: [Dated<Result<Run, String>>; 2],
+    pub runs: Dated<Result<Runs, String>>,
     /// Of the user's own version.
     pub own: Dated<Result<Comparison, String>>,
     /// Why the engine gave no answer.
@@ -89,8 +88,7 @@ impl Results {
             self.checks.retain(|&(stage, _)| changed(next, stage) && (same_passes || stage.is_none()));
         }
         self.checks.iter_mut().for_each(|(_, check)| check.fresh = false);
-        self.runs.iter_mut().for_each(|run| run.fresh = false);
-        (self.flow.fresh, self.own.fresh) = (false, false);
+        (self.flow.fresh, self.runs.fresh, self.own.fresh) = (false, false, false);
     }
 
     pub(super) fn take_check(&mut self, stage: Option<usize>, comparison: Comparison) {

@@ -152,7 +152,7 @@ pub fn culprit(ui: &Ui, culprit: &Culprit, linked: bool) -> Html {
     }
 }
 
-pub fn fact(name: &'static str, value: Html) -> Html {
+fn fact(name: &'static str, value: Html) -> Html {
     html! { <tr><th scope="row">{ name }</th><td>{ value }</td></tr> }
 }
 

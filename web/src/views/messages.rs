@@ -53,7 +53,7 @@ fn doing(task: &Task) -> &'static str {
         Task::Sweep | Task::Overview => "Reading the other functions…",
         Task::Flow => "Laying out the graph…",
         Task::Check | Task::CheckOwn(_) => "Checking…",
-        Task::Run { .. } => "Running…",
+        Task::Run(_) => "Running…",
         Task::Output | Task::Patch | Task::Excerpt => "Exporting…",
     }
 }

@@ -9,19 +9,23 @@ use crate::widgets::typed;
 
 pub fn tab(ui: &Ui) -> Html {
     let runs = &ui.state.results.runs;
-    let outcomes = match runs.each_ref().map(|run| run.value.as_ref()) {
-        [Some(Ok(before)), Some(Ok(after))] => table(ui, before, after),
-        [Some(Err(why)), _] | [_, Some(Err(why))] => html! { <p class="bad" role="alert">{ prose(why) }</p> },
-        _ => html! { <p class="muted">{ "Running…" }</p> },
+    let outcomes = match &runs.value {
+        Some(Ok(runs)) => table(ui, &runs.before, &runs.after),
+        Some(Err(why)) => html! { <p class="bad" role="alert">{ prose(why) }</p> },
+        None => html! { <p class="muted">{ "Running…" }</p> },
     };
-    let chosen = runs[0].value.as_ref().and_then(|run| run.as_ref().ok());
+    let chosen = runs.value.iter().flatten().map(|runs| &runs.before).next();
     html! {
         <div class="padded run">
             <div class="stack">
                 { arguments(ui, chosen) }
                 { check::group_size(ui) }
+                if let Some(run) = chosen { <table class="table facts"><tbody>
+                    { check::bindings("Memory", &run.memory) }
+                    { check::sentences("Also", &run.surroundings) }
+                </tbody></table> }
             </div>
-            <div class={classes!("outcomes", runs[1].class())}>{ outcomes }</div>
+            <div class={classes!("outcomes", runs.class())}>{ outcomes }</div>
         </div>
     }
 }
@@ -62,14 +66,10 @@ fn table(ui: &Ui, before: &Run, after: &Run) -> Html {
         <table class="table facts">
             <thead><tr><td /><th>{ "Input" }</th><th>{ "Output of the pipeline" }</th></tr></thead>
             <tbody>
-                { line("It", true, &outcome) }
-                // Arguments that were left empty are chosen for each side on its own.
-                { line("Arguments", before.arguments != after.arguments, &|run| check::listed(&run.arguments)) }
+                { line("Outcome", true, &outcome) }
                 { line("At fault", either(|run| run.culprit.is_some()), &fault) }
                 { line("Prints", either(|run| !run.output.is_empty()), &|run| html! { <pre>{ &run.output }</pre> }) }
-                { line("Memory before", either(|run| !run.memory.is_empty()), &|run| check::listed(&run.memory)) }
-                { line("Memory after", either(|run| !run.written.is_empty()), &|run| check::listed(&run.written)) }
-                { line("Given that", either(|run| !run.surroundings.is_empty()), &|run| prose(&run.surroundings.join("; "))) }
+                { line("Leaves", either(|run| !run.written.is_empty()), &|run| check::listed(&run.written)) }
                 { line("Steps", true, &|run| html! { { run.steps } }) }
                 for (index, (name, _)) in check::measures(&before.traffic).into_iter().enumerate() {
                     { line(name, true, &|run| html! { { check::measures(&run.traffic)[index].1 } }) }

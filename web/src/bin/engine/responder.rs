@@ -44,7 +44,7 @@ impl Responder {
             Task::Flow => Reply::Flow(session.flow(&request)?),
             Task::Check => Reply::Comparison(session.check(&request)?),
             Task::CheckOwn(after) => Reply::Comparison(session.check_against(&request, &after)?),
-            Task::Run { arguments, .. } => Reply::Run(session.run(&request, &arguments)?),
+            Task::Run(arguments) => Reply::Runs(session.run(&request, &arguments)?.into()),
             Task::Output => Reply::Text(session.output(&request)?),
             Task::Patch => Reply::Text(session.patch(&request, "input.ll")?),
             Task::Excerpt => Reply::Text(session.excerpt(&request)?),
