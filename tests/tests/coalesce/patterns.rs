@@ -86,7 +86,7 @@ impl Pattern {
         };
         let offset = self.offset(size);
         let (address, pointer) = (self.address(offset, &ty), self.pointer(&ty));
-        let align = if offset % 4 == 0 && self.random.u8(..3) == 0 { 4 } else { 1 };
+        let align = if offset.is_multiple_of(4) && self.random.u8(..3) == 0 { 4 } else { 1 };
         if is_store {
             let value = self.data(&ty);
             self.body.push(format!("store {ty} {value}, {pointer} {address}, align {align}"));

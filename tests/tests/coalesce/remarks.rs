@@ -115,3 +115,19 @@ fn the_picture_tells_used_gap_and_over_read_bytes_apart() {
     assert_eq!((group.operations_at(5), group.operations_at(6)), (2, 7));
     assert_eq!(group.blocks[1].name, "%block1");
 }
+
+#[test]
+fn the_wider_reach_is_offered_even_if_it_needs_tight_packing_to_pay() {
+    let text = function("", "load i32 @g+0; load i32 @g+4") + "@g = global [2 x i32] zeroinitializer";
+    let remark =
+        remark_with(&text, LOADS, "`reach=extended` with `packing=tight` would turn 2 loads of `@g`");
+    assert_eq!(remark.offer, knob("reach", "extended"));
+}
+
+#[test]
+fn settings_beyond_upstream_stay_safe_and_say_so() {
+    let text = function("ptr %p", "load i32 %p+0; load i32 %p+8");
+    let passes = "xe-gather-coalesce<rules=upstream;reach=extended>";
+    remark_with(&text, passes, "so the safe rules apply");
+    assert_eq!(crate::blocks(&text, passes), ["0 <3 x i32> align 1"]);
+}

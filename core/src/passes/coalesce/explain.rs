@@ -100,7 +100,7 @@ fn refusal_text(job: &Job, refusal: Refusal) -> String {
         }
         Refusal::Ordered => "Is volatile or atomic, so it must happen exactly as written.".into(),
         Refusal::Vector => "Loads a vector, and only scalar loads and pseudo gathers are candidates.".into(),
-        Refusal::LongVector => format!("{verb} a vector that is too long to share a block."),
+        Refusal::LongVector => format!("{verb} a vector that is scalable, or too long to share a block."),
         Refusal::MaskedIntrinsic => {
             "Is an `llvm.masked.gather`, and only scalar loads and pseudo gathers are candidates.".into()
         }
