@@ -53,11 +53,6 @@ impl KnownBits {
         self.zeros.width()
     }
 
-    /// The value, if every bit is known.
-    pub fn as_constant(&self) -> Option<&Int> {
-        self.known().is_all_ones().then_some(&self.ones)
-    }
-
     /// The largest unsigned value that it can have. The smallest is `ones`.
     pub fn max(&self) -> Int {
         self.zeros.not()

@@ -149,17 +149,28 @@ pub struct Sample {
     pub values: FxHashMap<Inst, Vec<Vec<Val>>>,
 }
 
-/// Looks for an input on which `function` reaches each of `probes` up to `rounds` times.
-pub fn sample(module: &Module, function: &Arc<Function>, probes: Probes, rounds: usize) -> Option<Sample> {
+/// Looks for an input on which `function` reaches each of `probes` up to `rounds` times. Among equals, it
+/// prefers one on which some probe sees values that are `telling`.
+pub fn sample(
+    module: &Module,
+    function: &Arc<Function>,
+    probes: Probes,
+    rounds: usize,
+    telling: &dyn Fn(&[Val]) -> bool,
+) -> Option<Sample> {
     let wanted = probes.len() * rounds;
     let mut bench = bench(&module.clone().with_body(function.clone()), function, &Options::default(), probes);
     bench.rounds = rounds;
-    let seen = |trial: &Trial| trial.before.probed.values().map(Vec::len).sum::<usize>();
+    let shortfall = |trial: &Trial| {
+        let seen = || trial.before.probed.values().flatten();
+        (wanted - seen().count(), !seen().any(|values| telling(values)))
+    };
     let trials = (0..MAX_ATTEMPTS)
         .map(|variant| bench.invent(Recipe { is_calm: true, ..bench.recipe(variant, GLANCE_STEPS) }));
-    let defined =
-        trials.filter(|trial| trial.before.ending.is_ok()).take_while_inclusive(|trial| seen(trial) < wanted);
-    let best = defined.min_by_key(|trial| wanted - seen(trial))?;
+    let defined = trials
+        .filter(|trial| trial.before.ending.is_ok())
+        .take_while_inclusive(|trial| shortfall(trial) != (0, false));
+    let best = defined.min_by_key(shortfall)?;
     let input = Words { bench: &bench, input: &best.input, trace: &best.before }.summary();
     Some(Sample { input, values: best.before.probed })
 }

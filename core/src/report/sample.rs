@@ -8,6 +8,7 @@ use crate::exec::{Probes, Val};
 use crate::ir::{Function, Module, Value};
 use crate::passes::Picture;
 use crate::passes::mve::{AccessPicture, Lane, Round, scalar_root};
+use itertools::Itertools;
 
 /// Runs the function as it was `before` the pass that made `pictures`, if any of them needs that.
 pub fn complete(pictures: &mut [Picture], before: &Snapshot) {
@@ -29,7 +30,10 @@ pub fn complete(pictures: &mut [Picture], before: &Snapshot) {
     let probes: Probes =
         open.iter().filter_map(|picture| Some((picture.access, watched(&module, f, picture)?))).collect();
     let rounds = if Loops::of(f).is_empty() { 1 } else { AccessPicture::MAX_ROUNDS };
-    let Some(sample) = check::sample(&module, f, probes, rounds) else { return };
+    // A predicate is best shown with some lanes on and some off.
+    let is_plain = !open.iter().any(|picture| picture.intrinsic.ends_with(".predicated"));
+    let telling = |values: &[Val]| is_plain || !values[0].lanes().iter().map(|lane| &lane.bits).all_equal();
+    let Some(sample) = check::sample(&module, f, probes, rounds, &telling) else { return };
     for picture in open {
         if let Some(seen) = sample.values.get(&picture.access) {
             picture.rounds = rounds_of(picture, seen);

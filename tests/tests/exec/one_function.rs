@@ -71,7 +71,8 @@ fn a_sample_holds_the_first_rounds() {
     let f = module.body("f").unwrap();
     let counter = f.all_insts().find(|&inst| f[inst].op.is_phi()).unwrap();
     let sample =
-        sample(&module, &f, [(counter, vec![Value::Inst(counter)])].into_iter().collect(), 3).unwrap();
+        sample(&module, &f, [(counter, vec![Value::Inst(counter)])].into_iter().collect(), 3, &|_| true)
+            .unwrap();
     let rounds: Vec<_> = sample.values[&counter].iter().map(|values| values[0].scalar().address()).collect();
     assert_eq!(rounds, [0, 1, 2]);
 }

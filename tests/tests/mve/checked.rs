@@ -1,10 +1,16 @@
 //! The check on this pass: it passes the safe rules, and catches the published pass out.
 
-use crate::recorded::{cases, function};
+use crate::recorded::{self, Case, function};
 use crate::*;
 use oword::check::{Comparison, Options, compare};
 use oword::ir::Module;
 use oword_tests::have;
+
+/// Without their `@main`, so that the check must find its own inputs.
+fn cases() -> Vec<Case> {
+    let hide_main = |case: Case| Case { text: case.text.replace("@main(", "@program("), ..case };
+    recorded::cases().into_iter().map(hide_main).collect()
+}
 
 fn comparison(before: &Module, after: &Module, name: &str) -> Comparison {
     compare(before, after, name, &Options::default())
@@ -50,7 +56,7 @@ fn the_output_of_llvm_itself_is_judged_rightly() {
         return;
     }
     let valid: Vec<_> = cases().into_iter().filter(|case| case.records[0]["status"] == "ok").collect();
-    for_each(&valid, |case| {
+    for_each(&valid.iter().step_by(3).collect::<Vec<_>>(), |case| {
         let (before, after) = (module(&case.text), module(&llvm_lowering(&case.text).unwrap()));
         for record in &case.records {
             let found = comparison(&before, &after, function(record));

@@ -6,7 +6,7 @@ use oword::passes::RemarkKind;
 use oword_tests::{assert_verifies, have};
 use std::collections::BTreeSet;
 
-/// 600 kernels, or those from `MVE_FIRST_SEED` on, for a longer hunt.
+/// 600 kernels. Set `MVE_FIRST_SEED` to try others.
 pub fn seeds() -> Vec<u64> {
     let first = std::env::var("MVE_FIRST_SEED").map_or(0, |seed| seed.parse().unwrap());
     (first..first + 600).collect()

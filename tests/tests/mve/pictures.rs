@@ -62,6 +62,16 @@ fn masks_come_from_a_sample_run() {
 }
 
 #[test]
+fn a_sample_shows_lanes_that_are_off() {
+    let text = oword_tests::read(fixture("cases/mve-gather-scatter/predicated-wild-lane.ll"));
+    let lanes = pictures(&text, "gather").remove(0).rounds.remove(0).lanes;
+    assert!(
+        [true, false].iter().all(|&is_on| lanes.iter().any(|lane| lane.is_on == Some(is_on))),
+        "{lanes:?}"
+    );
+}
+
+#[test]
 fn offsets_come_from_a_sample_run() {
     let index =
         "%reversed = shufflevector <4 x i32> %iv, <4 x i32> poison, <4 x i32> <i32 3, i32 2, i32 1, i32 0>
