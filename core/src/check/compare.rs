@@ -96,7 +96,9 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn run(mut self) -> Comparison {
-        let is_main = self.rewritten.name().as_str() == "main";
+        // A kernel may be called `main` too, and is then launched like any other.
+        let is_main = self.rewritten.name().as_str() == "main"
+            && Marking::of(self.bench.before.module(), self.bench.function.signature()).is_none();
         let from_main = if is_main { None } else { self.try_main() };
         let mut simplest: Option<(u64, Counterexample)> = None;
         let mut last_attempt = u32::MAX;
