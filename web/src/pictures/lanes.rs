@@ -78,7 +78,7 @@ fn draw(access: &AccessPicture, width: i32) -> Html {
     let words = SUMS + sums.iter().map(|sum| text_width(sum)).fold(50, i32::max) + 14;
     let (left, drop) = if 5 * words <= 2 * width { (words, 0) } else { (12, LINE + 2) };
     let ranges: Vec<_> = all_lanes().map(bytes).collect();
-    let ruler = Ruler::new(hull(ranges.iter().copied()), &ranges, left, width - 18);
+    let ruler = Ruler::new(hull(ranges.iter().copied()), &ranges, left, width);
     let top = |row: usize| RULER_HEAD + 5 + row as i32 * (ROW + drop) + if row >= first.len() { 6 } else { 0 };
 
     let mut canvas = Canvas::default();
@@ -97,7 +97,7 @@ fn draw(access: &AccessPicture, width: i32) -> Html {
         canvas.mark(&insts, format!("Lane {index}: {sum}, {}", state(lane).1), |canvas| {
             let (area, y) = (cell(canvas, index, index, lane), top(index) + ROW / 2 - 1);
             canvas.text("dim", 0, y, &format!("lane {index}"));
-            canvas.text(if lane.is_on == Some(false) { "fixed halo struck" } else { "fixed halo" }, SUMS, y, sum);
+            canvas.text(if lane.is_on == Some(false) { "fixed struck" } else { "fixed halo" }, SUMS, y, sum);
             canvas.line("leader", (left.min(SUMS + 6 + text_width(sum)), y + drop), (area.left, y + drop));
         });
     }

@@ -27,7 +27,8 @@ impl Ruler {
     pub fn new(extent: (i64, i64), ranges: &[(i64, i64)], left: i32, right: i32) -> Ruler {
         let smallest = ranges.iter().map(|(from, to)| to - from).min().unwrap_or(OWORD).max(1);
         let narrowest = NARROWEST_OWORD.max((NARROWEST_ACCESS * OWORD / smallest) as i32);
-        let room = i64::from(right - left);
+        // The last label is centred on the end.
+        let room = i64::from(right - left - text_width(&whole_owords(extent).1.to_string()) / 2 - 6);
         let owords = |pieces: &[(i64, i64)]| pieces.iter().map(|(from, to)| (to - from) / OWORD).sum::<i64>();
 
         let mut pieces = vec![whole_owords(extent)];
@@ -144,7 +145,7 @@ mod tests {
 
     #[test]
     fn a_short_span_is_drawn_whole_from_oword_to_oword() {
-        let ruler = Ruler::new((-20, 36), &[(-20, -16), (32, 36)], 100, 600);
+        let ruler = Ruler::new((-20, 36), &[(-20, -16), (32, 36)], 100, 613);
         assert_eq!([ruler.x(-32), ruler.x(0), ruler.x(48)], [100, 300, 600]);
         assert_eq!(ruler.cuts().count(), 0);
     }

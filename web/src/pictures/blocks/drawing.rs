@@ -39,7 +39,7 @@ pub fn draw(group: &GroupPicture, culprit: Option<&Culprit>, phase: i64, width: 
     let used_blocks = group.blocks.iter().filter(|block| block.is_used).map(block_bytes);
     let shown: Vec<_> = lanes.chain(used_blocks).collect();
     let extent = hull(group.blocks.iter().map(block_bytes).chain([group.used]));
-    let ruler = Ruler::new(extent, &shown, left, width - 18);
+    let ruler = Ruler::new(extent, &shown, left, width);
 
     let placed = members::place(&group.members, &ruler, RULER_HEAD + 2 + heading);
     let before_bottom = placed.last().map_or(RULER_HEAD, |last| last.area.bottom());
@@ -88,7 +88,7 @@ impl Drawing<'_> {
                 let room =
                     self.room_under(block);
                 rows.push(shelves.put((from, to), usize::MAX).unwrap_or_default() as i32);
-                self.blocks.push((block, area, caption(block, room - 6)));
+                self.blocks.push((block, area, caption(block, room - 8)));
             }
         }
         // One line is kept free for "straddles", so that nothing jumps as the slider moves.
@@ -124,10 +124,11 @@ impl Drawing<'_> {
         let state = if self.group.rewritten { "" } else { " refused" };
         let tone = if straddles.is_some() { " straddling" } else { "" };
         canvas.rect(&format!("block{state}{tone}"), area.inset(1, 0));
+        canvas.line("thread", (area.left + 1, area.bottom() - 3), (area.left + 1, area.bottom() + LINE));
         let mut y = area.bottom() + 11;
         for line in caption {
             let is_overclaimed = line.contains("proven)");
-            canvas.text(if is_overclaimed { "fixed wrong" } else { "fixed" }, area.left + 4, y, line);
+            canvas.text(if is_overclaimed { "fixed wrong" } else { "fixed" }, area.left + 6, y, line);
             y += LINE;
         }
         if let Some(touched) = straddles {
@@ -135,7 +136,7 @@ impl Drawing<'_> {
                 [format!("▲ straddles {touched} OWORDs"), format!("▲ {touched} OWORDs"), "▲".into()];
             let fitting =
                 wordings.iter().find(|words| text_width(words) <= self.room_under(block)).unwrap_or(&wordings[2]);
-            canvas.text("caution", area.left + 4, y, fitting);
+            canvas.text("caution", area.left + 6, y, fitting);
         }
     }
 
