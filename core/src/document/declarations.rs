@@ -1,9 +1,10 @@
 //! Gathers the items of all sections into a module's tables.
 
 use super::ByName;
-use super::section::Section;
+use super::section::Placed;
 use crate::diagnostic::{Diagnostic, Severity};
 use crate::ir::{DataLayout, Declarations, Dialect, MAX_NESTING, Name, NamedStruct, Span, Type};
+use crate::sort::sorted_by;
 use crate::text::{Item, Kind, Shorthands, module_without_bodies};
 use crate::verify::verify_global;
 use rustc_hash::FxHashMap;
@@ -28,7 +29,7 @@ fn error(spot: Spot, message: String) -> Diagnostic<Spot> {
 
 impl Environment {
     pub fn gather(
-        sections: &[(u32, Arc<Section>)],
+        sections: &[Placed],
         dialect: Dialect,
         shorthands: Arc<Shorthands>,
     ) -> Environment {
@@ -54,7 +55,7 @@ impl Environment {
             }
         }
         let (declarations, diagnostics) = tables.finish();
-        Environment { declarations, shorthands: shorthands.into(), definitions, address_taken, diagnostics }
+        Environment { declarations, shorthands, definitions, address_taken, diagnostics }
     }
 }
 
@@ -136,8 +137,7 @@ impl Tables {
 
     /// The first struct that contains itself, or nests too deeply by way of other structs.
     fn endless_struct(&self) -> Option<Diagnostic<Spot>> {
-        let mut structs: Vec<_> = self.struct_spots.iter().collect();
-        structs.sort_by_key(|(_, spot)| **spot);
+        let structs = sorted_by(&self.struct_spots, |(_, (section, span))| [*section as i64, span.start.into()]);
         let mut heights = FxHashMap::default();
         let (name, spot) = structs
             .into_iter()

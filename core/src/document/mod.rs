@@ -23,12 +23,11 @@ use declarations::Environment;
 use itertools::Itertools;
 use recut::Recut;
 use rustc_hash::FxHashMap;
-use section::Section;
+use section::Placed;
 use std::sync::Arc;
 
 pub struct Document {
-    /// Each with its offset.
-    sections: Vec<(u32, Arc<Section>)>,
+    sections: Vec<Placed>,
     environment: Arc<Environment>,
     pub module: Module,
     /// In text order.
@@ -55,7 +54,7 @@ impl Document {
         }
         let sections = recut.read(&shorthands);
         let unchanged = previous.filter(|previous| {
-            let same = |((_, old), (_, new)): (&(u32, Arc<Section>), &(u32, Arc<Section>))| {
+            let same = |((_, old), (_, new)): (&Placed, &Placed)| {
                 old.declares_the_same_as(new)
             };
             previous.sections.len() == sections.len() && previous.sections.iter().zip(&sections).all(same)

@@ -1,7 +1,7 @@
 //! Finds the sections of an edited text. An edit leaves alone those before it and those after it,
 //! so only the stretch between them is outlined and read again.
 
-use super::section::Section;
+use super::section::{Placed, Section};
 use crate::parallel;
 use crate::text::{Kind, Shorthands, outline_from, starts_line};
 use itertools::Itertools;
@@ -11,21 +11,21 @@ use std::sync::Arc;
 pub struct Recut<'a> {
     text: &'a str,
     outline: Vec<(Kind, Range<usize>)>,
-    old: &'a [(u32, Arc<Section>)],
+    old: &'a [Placed],
     /// How many sections at the front, and at the back, are the same as before.
     kept: (usize, usize),
 }
 
 impl<'a> Recut<'a> {
-    pub fn new(text: &'a str, old: &'a [(u32, Arc<Section>)]) -> Recut<'a> {
+    pub fn new(text: &'a str, old: &'a [Placed]) -> Recut<'a> {
         // The place of each old section if it has stayed put, and if it has moved with the end.
         let range =
-            |(start, section): &(u32, Arc<Section>)| *start as usize..*start as usize + section.text.len();
+            |(start, section): &Placed| *start as usize..*start as usize + section.text.len();
         let old_length = old.last().map_or(0, |last| range(last).end);
         let shift = |offset: usize| (offset + text.len()).wrapping_sub(old_length);
-        let in_place = |entry: &(u32, Arc<Section>)| (entry.1.kind, range(entry));
+        let in_place = |entry: &Placed| (entry.1.kind, range(entry));
         let moved =
-            |entry: &(u32, Arc<Section>)| (entry.1.kind, shift(range(entry).start)..shift(range(entry).end));
+            |entry: &Placed| (entry.1.kind, shift(range(entry).start)..shift(range(entry).end));
 
         let holds = |range: Range<usize>, section: &Section| {
             text.get(range).is_some_and(|found| is_same(found, &section.text))
@@ -93,7 +93,7 @@ impl<'a> Recut<'a> {
     }
 
     /// Every section, with its offset.
-    pub fn read(&self, shorthands: &Shorthands) -> Vec<(u32, Arc<Section>)> {
+    pub fn read(&self, shorthands: &Shorthands) -> Vec<Placed> {
         let (text, bytes) = (self.text, self.changed().iter().map(|(_, range)| range.len()).sum());
         let fresh = parallel::map(self.changed(), bytes, |(kind, range)| {
             Arc::new(Section::read(*kind, &text[range.clone()], shorthands))

@@ -5,6 +5,9 @@ use crate::ir::{Name, Span, Symbol};
 use crate::text::{Item, Kind, Shorthands, block_addresses, read_header, read_items};
 use std::sync::Arc;
 
+/// A section with its offset in the text.
+pub type Placed = (u32, Arc<Section>);
+
 pub struct Section {
     pub kind: Kind,
     pub text: Arc<str>,

@@ -25,6 +25,7 @@ impl Name {
             Ok(text) if bytes.iter().all(plain) && !text.starts_with(|c: char| c.is_ascii_digit()) => {
                 Name(text.into())
             }
+            Ok(text) if text.chars().all(is_printable) => Name(["\"", text, "\""].into_iter().collect()),
             _ => Name(format_compact!("\"{}\"", escape(bytes))),
         }
     }
@@ -106,6 +107,10 @@ impl fmt::Display for Symbol {
     }
 }
 
+fn is_printable(c: char) -> bool {
+    matches!(c, ' '..='~') && c != '"' && c != '\\' || c.is_alphanumeric()
+}
+
 /// Spells `bytes` for use between double quotes.
 pub fn escape(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
@@ -114,7 +119,7 @@ pub fn escape(bytes: &[u8]) -> String {
     };
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
-            if c == ' ' || c.is_alphanumeric() || c.is_ascii_graphic() && c != '"' && c != '\\' {
+            if is_printable(c) {
                 text.push(c);
             } else {
                 hex(&mut text, c.encode_utf8(&mut [0; 4]).as_bytes());

@@ -26,6 +26,10 @@ pub(super) struct Uses {
 }
 
 impl Uses {
+    pub fn with_capacity(insts: usize) -> Uses {
+        Uses { all: PrimaryMap::with_capacity(2 * insts), first_made: SecondaryMap::with_capacity(insts), newest_of_inst: SecondaryMap::with_capacity(insts), ..Uses::default() }
+    }
+
     pub fn users(&self, value: Value) -> impl Iterator<Item = Inst> {
         let newest = match value {
             Value::Inst(inst) => self.newest_of_inst[inst].expand(),

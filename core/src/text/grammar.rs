@@ -68,7 +68,14 @@ impl<'t> Iterator for Children<'t> {
     fn next(&mut self) -> Option<Pair<'t>> {
         std::mem::replace(&mut self.next, self.rest.next())
     }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let left = usize::from(self.next.is_some()) + self.rest.len();
+        (left, Some(left))
+    }
 }
+
+impl ExactSizeIterator for Children<'_> {}
 
 pub fn span(pair: &Pair) -> Span {
     let span = pair.as_span();
@@ -125,6 +132,7 @@ pub fn unquote_text(text: &str) -> String {
 /// The name that `text`, which has no `%` or `@`, spells.
 pub fn name(text: &str) -> Name {
     match text.as_bytes() {
+        [b'"', inside @ .., b'"'] if !text.contains('\\') => Name::from_bytes(inside),
         [b'"', ..] => Name::from_bytes(&unquote(text)),
         [b'0', _, ..] => text.parse().map_or_else(|_| text.into(), Name::numbered),
         // A label may start with a digit without being a number.

@@ -14,7 +14,7 @@ use super::uses::Uses;
 use super::{Attachments, Call, Constant, DebugRecord, Dialect, Flags, Incoming, Int, Name, Op};
 use super::{Parameter, Signature, Span, Symbol, Type};
 use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap, entity_impl};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 use std::iter::successors;
@@ -125,19 +125,19 @@ impl Index<Const> for Function {
 }
 
 impl Function {
-    /// A function with no blocks yet.
-    pub fn new(signature: Arc<Signature>, dialect: Dialect, source: Arc<str>) -> Function {
+    /// A function with no blocks yet, and with room for `size` instructions.
+    pub fn new(signature: Arc<Signature>, dialect: Dialect, source: Arc<str>, size: usize) -> Function {
         Function {
             signature,
             dialect,
             source,
-            insts: PrimaryMap::new(),
-            labels: SecondaryMap::new(),
+            insts: PrimaryMap::with_capacity(size),
+            labels: SecondaryMap::with_capacity(size),
             blocks: PrimaryMap::new(),
-            constants: PrimaryMap::new(),
-            constant_ids: FxHashMap::default(),
-            layout: Layout::default(),
-            uses: Uses::default(),
+            constants: PrimaryMap::with_capacity(size / 4),
+            constant_ids: FxHashMap::with_capacity_and_hasher(size / 4, FxBuildHasher),
+            layout: Layout::with_capacity(size),
+            uses: Uses::with_capacity(size),
             address_taken: EntitySet::new(),
             debug: FxHashMap::default(),
             origins: FxHashMap::default(),

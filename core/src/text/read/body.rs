@@ -33,10 +33,11 @@ pub fn read_body(
     short: &Shorthands,
     address_taken: &[Name],
 ) -> Read<Function> {
-    let f = Function::new(signature, module.declarations().dialect, text.clone());
+    let statements = parse(Rule::body, text)?;
+    let f = Function::new(signature, module.declarations().dialect, text.clone(), statements.len());
     let mut reader =
-        BodyReader { module, short, scope: Scope::new(&f)?, f, open_block: None, debug_records: Vec::new() };
-    for statement in parse(Rule::body, text)? {
+        BodyReader { module, short, scope: Scope::new(&f, statements.len())?, f, open_block: None, debug_records: Vec::new() };
+    for statement in statements {
         match statement.as_rule() {
             Rule::instruction => reader.statement(statement)?,
             Rule::debug_record => reader.debug_record(statement)?,

@@ -30,8 +30,8 @@ pub struct Scope {
 }
 
 impl Scope {
-    pub fn new(f: &Function) -> Read<Scope> {
-        let bindings = FxHashMap::with_capacity_and_hasher(f.source().len() / 64, Default::default());
+    pub fn new(f: &Function, size: usize) -> Read<Scope> {
+        let bindings = FxHashMap::with_capacity_and_hasher(size + f.params().len(), Default::default());
         let mut scope = Scope { bindings, next_number: 0, implied: None };
         for param in f.params() {
             let name = &f.param(param).name;
