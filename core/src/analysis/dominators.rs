@@ -1,7 +1,6 @@
-//! Dominators and post-dominators, by the algorithm of Lengauer and Tarjan.
+//! Dominators, by the algorithm of Lengauer and Tarjan.
 //!
-//! `a` dominates `b` if every path from the entry to `b` passes `a`. Post-dominators are the
-//! dominators of the reversed graph. That has many entries, so both trees hang from a virtual root.
+//! `a` dominates `b` if every path from the entry to `b` passes `a`.
 
 use super::cfg::Cfg;
 use crate::ir::{Block, Function, Inst, Value};
@@ -23,16 +22,31 @@ struct Node {
 
 impl Dominators {
     pub fn new(cfg: &Cfg) -> Dominators {
-        let entry = &cfg.reverse_postorder()[..1];
-        Dominators::of_graph(entry, |block| cfg.successors(block), |block| cfg.predecessors(block))
+        let mut search = Search::new(cfg);
+        search.find_dominators(cfg);
+        let Search { blocks, mut vertices, .. } = search;
+
+        // A dominator has a lower number, so sizes add up backwards and places are dealt forwards.
+        for number in (1..vertices.len()).rev() {
+            let Vertex { dominator, size, .. } = vertices[number];
+            vertices[dominator].size += size;
+        }
+        let mut tree =
+            Dominators { nodes: SecondaryMap::with_capacity(blocks.len()), preorder: blocks.clone() };
+        for (&block, number) in blocks.iter().zip(1..) {
+            let Vertex { dominator, size, .. } = vertices[number];
+            let start = vertices[dominator].next_place;
+            vertices[dominator].next_place += size;
+            vertices[number].next_place = start + 1;
+            let parent = (dominator != ROOT).then(|| blocks[dominator - 1]);
+            let depth = parent.map_or(0, |parent| tree.depth(parent) + 1);
+            tree.nodes[block] = Node { parent, depth, subtree: start..start + size };
+            tree.preorder[start as usize] = block;
+        }
+        tree
     }
 
-    /// Post-dominators, counting only the paths that end in one of `exits`.
-    pub fn post(cfg: &Cfg, exits: &[Block]) -> Dominators {
-        Dominators::of_graph(exits, |block| cfg.predecessors(block), |block| cfg.successors(block))
-    }
-
-    /// Whether `block` is in the tree: it is reachable or, for post-dominators, it reaches an exit.
+    /// Whether `block` is in the tree: whether it is reachable.
     pub fn contains(&self, block: Block) -> bool {
         !self.nodes[block].subtree.is_empty()
     }
@@ -78,38 +92,9 @@ impl Dominators {
         let at = move |index: usize| (index < end).then(|| self.preorder[index]);
         std::iter::successors(at(start + 1), move |&child| at(self.subtree(child).end))
     }
-
-    fn of_graph<'g>(
-        roots: &'g [Block],
-        successors: impl Fn(Block) -> &'g [Block],
-        predecessors: impl Fn(Block) -> &'g [Block],
-    ) -> Dominators {
-        let mut search = Search::new(roots, successors);
-        search.find_dominators(predecessors);
-        let Search { blocks, mut vertices, .. } = search;
-
-        // A dominator has a lower number, so sizes add up backwards and places are dealt forwards.
-        for number in (1..vertices.len()).rev() {
-            let Vertex { dominator, size, .. } = vertices[number];
-            vertices[dominator].size += size;
-        }
-        let mut tree =
-            Dominators { nodes: SecondaryMap::with_capacity(blocks.len()), preorder: blocks.clone() };
-        for (&block, number) in blocks.iter().zip(1..) {
-            let Vertex { dominator, size, .. } = vertices[number];
-            let start = vertices[dominator].next_place;
-            vertices[dominator].next_place += size;
-            vertices[number].next_place = start + 1;
-            let parent = (dominator != ROOT).then(|| blocks[dominator - 1]);
-            let depth = parent.map_or(0, |parent| tree.depth(parent) + 1);
-            tree.nodes[block] = Node { parent, depth, subtree: start..start + size };
-            tree.preorder[start as usize] = block;
-        }
-        tree
-    }
 }
 
-/// The number of the virtual root. Blocks count from 1, in the order that the search meets them.
+/// The number of a virtual root above the entry. Blocks count from 1, in the order that the search meets them.
 const ROOT: usize = 0;
 
 /// A depth-first search.
@@ -136,10 +121,10 @@ struct Vertex {
 }
 
 impl Search {
-    fn new<'g>(roots: &'g [Block], successors: impl Fn(Block) -> &'g [Block]) -> Search {
+    fn new(cfg: &Cfg) -> Search {
         let mut search =
             Search { blocks: Vec::new(), numbers: SecondaryMap::new(), vertices: vec![Vertex::default()] };
-        let mut path = vec![(ROOT, roots.iter())];
+        let mut path = vec![(ROOT, cfg.reverse_postorder()[..1].iter())];
         while let Some((parent, rest)) = path.last_mut() {
             let Some(&block) = rest.find(|&&block| search.numbers[block].is_none()) else {
                 path.pop();
@@ -155,16 +140,12 @@ impl Search {
                 size: 1,
                 ..Vertex::default()
             });
-            path.push((number, successors(block).iter()));
-        }
-        // The search may have met a root by another way first.
-        for number in roots.iter().filter_map(|&root| search.numbers[root]) {
-            search.vertices[number].semidominator = ROOT;
+            path.push((number, cfg.successors(block).iter()));
         }
         search
     }
 
-    fn find_dominators<'g>(&mut self, predecessors: impl Fn(Block) -> &'g [Block]) {
+    fn find_dominators(&mut self, cfg: &Cfg) {
         let mut path = Vec::new();
         for number in (0..self.vertices.len()).rev() {
             let mut waiting = self.vertices[number].first_waiting;
@@ -179,7 +160,7 @@ impl Search {
                 break;
             }
             let mut semidominator = self.vertices[number].semidominator;
-            for &block in predecessors(self.blocks[number - 1]) {
+            for &block in cfg.predecessors(self.blocks[number - 1]) {
                 semidominator = semidominator.min(match self.numbers[block] {
                     Some(from) if from > number => {
                         let lowest = self.lowest_above(from, number, &mut path);

@@ -2,7 +2,10 @@
 
 use super::Document;
 use super::section::Section;
-use crate::ir::{Constant, ConstantKind, Edit, Function, Global, GlobalKind, Metadata, Module, Name, Span, Symbol, Type};
+use crate::ir::{
+    Constant, ConstantKind, Edit, Function, Global, GlobalKind, Metadata, Module, Name, Span, Symbol, Type,
+};
+use crate::sort::sorted_by;
 use crate::text::{Item, Kind, print};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,7 +19,11 @@ pub struct Rewrite {
 
 impl Rewrite {
     pub fn new(f: &Function, module: &Module) -> Rewrite {
-        Rewrite { text: print::function(f), edits: module.edits().to_vec(), renumbered_blocks: print::renumbered_blocks(f) }
+        Rewrite {
+            text: print::function(f),
+            edits: module.edits().to_vec(),
+            renumbered_blocks: print::renumbered_blocks(f),
+        }
     }
 }
 
@@ -35,7 +42,11 @@ impl Document {
     /// `rewrites` has an entry for each definition.
     pub fn output(&self, rewrites: &[Option<&Rewrite>]) -> String {
         let changes = self.gather_changes(rewrites);
-        let uses_crlf = self.sections.iter().find_map(|(_, section)| section.text.split_once('\n')).is_some_and(|(line, _)| line.ends_with('\r'));
+        let uses_crlf = self
+            .sections
+            .iter()
+            .find_map(|(_, section)| section.text.split_once('\n'))
+            .is_some_and(|(line, _)| line.ends_with('\r'));
         let line_ends = |text: &str| if uses_crlf { text.replace('\n', "\r\n") } else { text.into() };
 
         let size = self.sections.last().map_or(0, |(start, last)| *start as usize + last.text.len());
@@ -49,14 +60,21 @@ impl Document {
                 (Kind::Header, Some(_)) => {}
                 (Kind::Body, Some(rewrite)) => {
                     let text = line_ends(&rewrite.text);
-                    splice(&mut out, &text, changes.renumberings(&crate::text::block_addresses(&text)).collect());
+                    splice(
+                        &mut out,
+                        &text,
+                        changes.renumberings(&crate::text::block_addresses(&text)).collect(),
+                    );
                 }
                 _ => splice(&mut out, &section.text, changes.to_section(section)),
             }
         }
         if !changes.declared.is_empty() {
             let gap = if out.ends_with('\n') { "\n" } else { "\n\n" };
-            out += &line_ends(&format!("{gap}{}\n", changes.declared.iter().map(|global| print::declaration(global)).join("\n")));
+            out += &line_ends(&format!(
+                "{gap}{}\n",
+                changes.declared.iter().map(|global| print::declaration(global)).join("\n")
+            ));
         }
         out
     }
@@ -66,12 +84,16 @@ impl Document {
         for (definition, rewrite) in self.definitions.iter().zip(rewrites) {
             let Some(rewrite) = rewrite else { continue };
             changes.drops_use_orders = true;
-            changes.block_numbers.extend(rewrite.renumbered_blocks.iter().map(|(old, new)| ((definition.name(), old), new)));
+            changes
+                .block_numbers
+                .extend(rewrite.renumbered_blocks.iter().map(|(old, new)| ((definition.name(), old), new)));
             for edit in &rewrite.edits {
                 match edit {
                     Edit::Declare(global) => changes.declared.push(global),
                     Edit::Unlist { list, node } => _ = changes.unlisted.insert((list, *node)),
-                    Edit::RemoveElement { array, index } => _ = changes.removed_elements.entry(array).or_default().insert(*index),
+                    Edit::RemoveElement { array, index } => {
+                        _ = changes.removed_elements.entry(array).or_default().insert(*index)
+                    }
                 }
             }
         }
@@ -83,11 +105,13 @@ impl Document {
 impl Changes<'_> {
     fn to_section(&self, section: &Section) -> Vec<(Span, String)> {
         let items = section.items().iter().filter_map(|(item, span)| Some((*span, self.to_item(item)?)));
-        items.chain(self.renumberings(&section.block_addresses)).sorted().collect()
+        sorted_by(items.chain(self.renumberings(&section.block_addresses)), |(span, _)| [span.start.into()])
     }
 
     fn renumberings(&self, addresses: &[(Symbol, Name, Span)]) -> impl Iterator<Item = (Span, String)> {
-        addresses.iter().filter_map(|(function, block, span)| Some((*span, self.block_numbers.get(&(function, block))?.to_string())))
+        addresses.iter().filter_map(|(function, block, span)| {
+            Some((*span, self.block_numbers.get(&(function, block))?.to_string()))
+        })
     }
 
     /// The new text of an item that changes.
@@ -95,19 +119,35 @@ impl Changes<'_> {
         match item {
             Item::UseListOrder if self.drops_use_orders => Some(String::new()),
             Item::NamedMetadata(list, members) if !self.unlisted.is_empty() => {
-                let nodes = members.iter().map(|member| if let Metadata::Node(node) = member { Some(*node) } else { None });
-                let kept = nodes.collect::<Option<Vec<_>>>()?.into_iter().filter(|node| !self.unlisted.contains(&(list, *node))).collect_vec();
-                (kept.len() < members.len()).then(|| format!("!{list} = !{{{}}}", kept.iter().map(|node| format!("!{node}")).join(", ")))
+                let nodes = members
+                    .iter()
+                    .map(|member| if let Metadata::Node(node) = member { Some(*node) } else { None });
+                let kept = nodes
+                    .collect::<Option<Vec<_>>>()?
+                    .into_iter()
+                    .filter(|node| !self.unlisted.contains(&(list, *node)))
+                    .collect_vec();
+                (kept.len() < members.len()).then(|| {
+                    format!("!{list} = !{{{}}}", kept.iter().map(|node| format!("!{node}")).join(", "))
+                })
             }
             Item::Global(global, _) if !self.removed_elements.is_empty() => {
-                let (removed, mut variable) = (self.removed_elements.get(&global.name)?, global.as_variable()?.clone());
+                let (removed, mut variable) =
+                    (self.removed_elements.get(&global.name)?, global.as_variable()?.clone());
                 let Type::Array(array) = variable.ty else { return None };
                 let elements = variable.initializer?.children().to_vec().into_iter().enumerate();
-                let kept = elements.filter(|(index, _)| !removed.contains(index)).map(|(_, element)| element).collect_vec();
+                let kept = elements
+                    .filter(|(index, _)| !removed.contains(index))
+                    .map(|(_, element)| element)
+                    .collect_vec();
                 variable.ty = Type::array(array.element, kept.len() as u64);
-                let kind = if kept.is_empty() { ConstantKind::Zero } else { ConstantKind::Aggregate(kept.into()) };
+                let kind =
+                    if kept.is_empty() { ConstantKind::Zero } else { ConstantKind::Aggregate(kept.into()) };
                 variable.initializer = Some(Constant { ty: variable.ty, kind });
-                Some(print::declaration(&Global { kind: GlobalKind::Variable(variable), ..(**global).clone() }))
+                Some(print::declaration(&Global {
+                    kind: GlobalKind::Variable(variable),
+                    ..(**global).clone()
+                }))
             }
             _ => None,
         }

@@ -8,6 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::document::{Definition, Document};
 use crate::ir::{Function, Inst, Module};
 use crate::parallel;
+use crate::sort::sorted_by;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -126,11 +127,9 @@ impl Session {
                 self.outcomes.get(&definition.body.id).into_iter().flat_map(|outcome| &outcome.diagnostics);
             diagnostics.map(|diagnostic| self.locate(definition, diagnostic.clone()))
         });
-        self.outer_diagnostics()
-            .into_iter()
-            .chain(inside)
-            .sorted_by_key(|diagnostic| diagnostic.place.from)
-            .collect()
+        sorted_by(self.outer_diagnostics().into_iter().chain(inside), |diagnostic| {
+            [diagnostic.place.from.into()]
+        })
     }
 
     /// Those that concern no one function.

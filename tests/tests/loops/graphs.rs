@@ -65,9 +65,6 @@ fn a_dominator_lies_on_every_path() {
         let f = random_function(&mut random);
         let cfg = Cfg::new(&f);
         assert_tree(&f, &Dominators::new(&cfg), &[f.entry()], |block| cfg.successors(block));
-        let exits: Vec<_> =
-            f.blocks().filter(|&block| cfg.successors(block).is_empty() || random.u8(..10) == 0).collect();
-        assert_tree(&f, &Dominators::post(&cfg, &exits), &exits, |block| cfg.predecessors(block));
     }
 }
 

@@ -1,7 +1,7 @@
 //! Changing a function. Every edit goes through here, which keeps use lists and the revision right.
 
 use super::{Block, Function, Inst, InstData, Label, Value};
-use crate::ir::{Constant, ConstantKind, DebugRecord, Dialect, Name, Op, Signature, Span, Symbol, Type};
+use crate::ir::{Constant, ConstantKind, DebugRecord, Dialect, Name, Signature, Span, Symbol, Type};
 use itertools::Itertools;
 use std::sync::Arc;
 
@@ -158,19 +158,6 @@ impl Function {
     pub fn rename_predecessor(&mut self, block: Block, old: Block, new: Block) {
         for phi in self.phis(block).collect_vec() {
             self.edit(phi, |data| data.op.map_blocks(|from| if from == old { new } else { from }));
-        }
-    }
-
-    /// Tells the phis of `block` that one edge from `predecessor` is gone.
-    pub fn remove_incoming(&mut self, block: Block, predecessor: Block) {
-        for phi in self.phis(block).collect_vec() {
-            self.edit(phi, |data| {
-                if let Op::Phi(inputs) = &mut data.op
-                    && let Some(index) = inputs.iter().position(|input| input.block == predecessor)
-                {
-                    inputs.remove(index);
-                }
-            });
         }
     }
 

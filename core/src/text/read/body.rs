@@ -8,6 +8,7 @@ use crate::diagnostic::Diagnostic;
 use crate::ir::{
     Block, DebugPart, DebugRecord, Function, Module, Name, Position, Signature, Span, Type, Value,
 };
+use crate::sort::sorted_by;
 use crate::text::grammar::{Children, Pair, Rule, error, name, parse, span};
 use crate::text::scan::is_name_byte;
 use itertools::Itertools;
@@ -35,8 +36,14 @@ pub fn read_body(
 ) -> Read<Function> {
     let statements = parse(Rule::body, text)?;
     let f = Function::new(signature, module.declarations().dialect, text.clone(), statements.len());
-    let mut reader =
-        BodyReader { module, short, scope: Scope::new(&f, statements.len())?, f, open_block: None, debug_records: Vec::new() };
+    let mut reader = BodyReader {
+        module,
+        short,
+        scope: Scope::new(&f, statements.len())?,
+        f,
+        open_block: None,
+        debug_records: Vec::new(),
+    };
     for statement in statements {
         match statement.as_rule() {
             Rule::instruction => reader.statement(statement)?,
@@ -157,7 +164,7 @@ impl BodyReader<'_> {
                     .filter(|child| matches!(child.as_rule(), Rule::metadata_argument | Rule::argument_list)),
             );
         }
-        for (ty, local) in locals.into_iter().sorted_by_key(|(ty, _)| ty.as_span().start()) {
+        for (ty, local) in sorted_by(locals, |(ty, _)| [span(ty).start.into()]) {
             parts.push(DebugPart::Text(text[at..ty.as_span().start()].into()));
             at = local.as_span().end();
             parts.push(DebugPart::Value(self.value(local, read_type(ty, self.short)?)?));
