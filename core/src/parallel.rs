@@ -6,7 +6,11 @@
 pub fn map<T: Sync, R: Send>(items: &[T], bytes: usize, work: impl Fn(&T) -> R + Sync + Send) -> Vec<R> {
     use rayon::prelude::*;
     const WORTH_THREADS: usize = 32 << 10;
-    if bytes < WORTH_THREADS { items.iter().map(work).collect() } else { items.par_iter().map(work).collect() }
+    if bytes < WORTH_THREADS {
+        items.iter().map(work).collect()
+    } else {
+        items.par_iter().map(work).collect()
+    }
 }
 
 #[cfg(not(feature = "parallel"))]

@@ -19,11 +19,21 @@ const THREE_FLOATS: &str = "define float @f(ptr %p) {
 /// The exit status, standard output and standard error.
 fn oword(args: &[&str], input: &str) -> (i32, String, String) {
     let mut command = Command::new(env!("CARGO_BIN_EXE_oword"));
-    let mut child = command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .args(args)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     // Bad usage ends the command before it reads.
     child.stdin.take().unwrap().write_all(input.as_bytes()).ok();
     let output = child.wait_with_output().unwrap();
-    (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap(), String::from_utf8(output.stderr).unwrap())
+    (
+        output.status.code().unwrap(),
+        String::from_utf8(output.stdout).unwrap(),
+        String::from_utf8(output.stderr).unwrap(),
+    )
 }
 
 fn scratch(name: &str, text: &str) -> String {
@@ -48,9 +58,15 @@ fn reads_a_file_or_standard_input_and_writes_either() {
 fn emits_a_diff_remarks_and_json() {
     let diff = oword(&["--emit", "diff"], THREE_FLOATS).1;
     assert!(diff.contains("\n-  %x = load float, ptr %p\n+  %x = extractelement"), "{diff}");
-    let remarks = oword(&["--emit", "remarks", "--passes", "xe-gather-coalesce<threshold=3>"], THREE_FLOATS).1;
-    assert!(remarks.contains("<stdin>:2:3: xe-gather-coalesce: declined:") && remarks.contains("the threshold asks for 3"), "{remarks}");
-    let json: serde_json::Value = serde_json::from_str(&oword(&["--emit", "json", "--check"], THREE_FLOATS).1).unwrap();
+    let remarks =
+        oword(&["--emit", "remarks", "--passes", "xe-gather-coalesce<threshold=3>"], THREE_FLOATS).1;
+    assert!(
+        remarks.contains("<stdin>:2:3: xe-gather-coalesce: declined:")
+            && remarks.contains("the threshold asks for 3"),
+        "{remarks}"
+    );
+    let json: serde_json::Value =
+        serde_json::from_str(&oword(&["--emit", "json", "--check"], THREE_FLOATS).1).unwrap();
     assert_eq!(json["functions"][0]["name"], "f");
     assert!(json["checks"][0]["comparison"]["verdict"]["agreed"]["inputs"].is_number(), "{json}");
 }
@@ -60,7 +76,10 @@ fn a_link_carries_the_text_and_the_pipeline() {
     let passes = ["--passes", "xe-gather-coalesce<rules=upstream>"];
     let link = oword(&[passes[0], passes[1], "--emit", "link"], THREE_FLOATS).1;
     assert!(link.starts_with('#'));
-    assert_eq!(oword(&["--link", &format!("https://example.org/oword/{link}")], "").1, oword(&passes, THREE_FLOATS).1);
+    assert_eq!(
+        oword(&["--link", &format!("https://example.org/oword/{link}")], "").1,
+        oword(&passes, THREE_FLOATS).1
+    );
     assert_eq!(oword(&["--link", &link[..link.len() / 2]], "").0, 1);
 }
 
@@ -68,7 +87,10 @@ fn a_link_carries_the_text_and_the_pipeline() {
 fn bad_input_is_status_1_with_the_place_and_the_line() {
     let (status, output, errors) = oword(&[], &THREE_FLOATS.replace("%xy, %z", "%xy, %zz"));
     assert_eq!((status, output.as_str()), (1, ""));
-    assert!(errors.starts_with("<stdin>:8:26: error:") && errors.contains("%xyz = fadd float %xy, %zz"), "{errors}");
+    assert!(
+        errors.starts_with("<stdin>:8:26: error:") && errors.contains("%xyz = fadd float %xy, %zz"),
+        "{errors}"
+    );
     assert_eq!(oword(&["no-such-file.ll"], "").0, 1);
 }
 
@@ -84,11 +106,18 @@ fn bad_usage_is_status_2_with_a_suggestion() {
 fn a_difference_is_status_3() {
     let (status, _, verdicts) = oword(&["--check"], THREE_FLOATS);
     assert!(status == 0 && verdicts.starts_with("@f: agreed on "), "{verdicts}");
-    let (status, _, verdicts) = oword(&["--check", "--passes", "xe-gather-coalesce<rules=upstream>,dce"], THREE_FLOATS);
-    assert!(status == 3 && verdicts.starts_with("@f: differs") && verdicts.contains("xe-gather-coalesce"), "{verdicts}");
+    let (status, _, verdicts) =
+        oword(&["--check", "--passes", "xe-gather-coalesce<rules=upstream>,dce"], THREE_FLOATS);
+    assert!(
+        status == 3 && verdicts.starts_with("@f: differs") && verdicts.contains("xe-gather-coalesce"),
+        "{verdicts}"
+    );
 
     let before = scratch("before.ll", THREE_FLOATS);
-    assert_eq!(oword(&["check", &before, "-"], THREE_FLOATS), (0, "@f: agreed (unchanged)\n".into(), String::new()));
+    assert_eq!(
+        oword(&["check", &before, "-"], THREE_FLOATS),
+        (0, "@f: agreed (unchanged)\n".into(), String::new())
+    );
     let (status, verdicts, _) = oword(&["check", &before, "-"], &THREE_FLOATS.replace("fadd", "fsub"));
     assert!(status == 3 && verdicts.starts_with("@f: differs"), "{verdicts}");
 }

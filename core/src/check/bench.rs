@@ -4,8 +4,9 @@ use super::Options;
 use super::changes;
 use super::contract::terms;
 use super::dice::{Dice, Favourites, Numbers, Style};
+use super::drafts::FILLER;
 use super::input::Input;
-use super::inventor::{FILLER, Inventor};
+use super::inventor::Inventor;
 use super::launch::{self, Launch, Side};
 use super::surroundings::{Source, Surroundings};
 use super::trace::Trace;
@@ -50,12 +51,6 @@ pub enum Visibility {
     /// Only the module can name it, and the rewrite has changed or removed it. So it need not
     /// hold the same on both sides.
     Rewritten,
-}
-
-impl Visibility {
-    pub fn is_comparable(self) -> bool {
-        self != Visibility::Rewritten
-    }
 }
 
 /// An argument that is not to be invented.
@@ -152,6 +147,8 @@ impl Bench {
             let name = self.before.addresses().name(global);
             let sides = [&self.before, &self.after].map(|program| program.module().global(name.as_str()));
             match sides {
+                // A label vanishes with its block.
+                [None, None] if name.as_str().contains(" %") => Visibility::Rewritten,
                 _ if !sides.into_iter().flatten().any(changes::is_internal) => Visibility::Public,
                 [Some(old), Some(new)] if is_declared_alike(old, new) => Visibility::Internal,
                 _ => Visibility::Rewritten,
@@ -161,7 +158,7 @@ impl Bench {
 
     /// Whether `object` must hold the same on both sides.
     pub fn is_comparable(&self, object: ObjectId) -> bool {
-        object.region() != Region::Global || self.visibility(object).is_comparable()
+        object.region() != Region::Global || self.visibility(object) != Visibility::Rewritten
     }
 
     /// A recipe that leaves everything to chance.

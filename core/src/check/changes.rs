@@ -64,8 +64,8 @@ fn have_same_variables(old: &Module, new: &Module, mut pending: Vec<Symbol>) -> 
     true
 }
 
-fn words(module: &Module, attributes: &Attributes) -> Vec<String> {
-    module.expand(attributes).map(|attribute| attribute.as_str().to_owned()).sorted().collect()
+fn words(module: &Module, attributes: &Attributes) -> FxHashSet<String> {
+    module.expand(attributes).map(|attribute| attribute.as_str().to_owned()).collect()
 }
 
 /// Whether the two have the same attributes, wherever those stand.

@@ -103,13 +103,13 @@ impl Check<'_> {
         let mut simplest: Option<(u64, Counterexample)> = None;
         let mut last_attempt = u32::MAX;
         while self.tally.attempts < last_attempt && self.tally.wants_more(self.unreached.is_empty()) {
-            let recipe = self.bench.recipe(self.tally.attempts, self.tally.step_limit());
+            let (variant, max_steps) = self.tally.next_attempt();
+            let recipe = self.bench.recipe(variant, max_steps);
             let recipe = if is_main {
                 Recipe { launch: &WholeProgram, is_program_start: true, ..recipe }
             } else {
                 recipe
             };
-            self.tally.attempts += 1;
             let trial = self.bench.invent(recipe);
             if let Some(example) = self.attempt(recipe, &trial) {
                 last_attempt = last_attempt.min(self.tally.attempts + SECOND_THOUGHTS);
@@ -141,6 +141,7 @@ impl Check<'_> {
             self.tally.drop_faulty(fault);
             return None;
         }
+        self.tally.note_length(before.steps);
         let (after, departure) = self.run_after(&self.bench.after, recipe, trial);
         let Some(departure) = departure else {
             self.agree(recipe, trial, &after);

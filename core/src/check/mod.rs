@@ -5,11 +5,13 @@
 
 mod alias_promises;
 mod bench;
+mod chances;
 mod changes;
 mod compare;
 mod contract;
 mod counterexample;
 mod dice;
+mod drafts;
 mod exposure;
 mod input;
 mod inventor;

@@ -12,6 +12,7 @@ use crate::exec::{
 };
 use crate::exec::{State, Touch, Val, World};
 use crate::ir::{ConstantKind, Function, Inst, Int, Ordering, Symbol, Type};
+use itertools::Itertools;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 /// After this many events, the next call that need not return does not. So an endless loop ends.
@@ -135,7 +136,7 @@ impl<'a> Surroundings<'a> {
         writes.objects.retain(|&object| self.bench.is_comparable(object));
         let moment = self.moment();
         if let Source::Inventing(inventor) = &mut self.source {
-            inventor.allow_writes(moment, &writes.objects, writes.is_general);
+            inventor.chances.add(moment, &writes.objects, writes.is_general);
         }
         self.play_writes(state)
     }
@@ -283,7 +284,7 @@ impl<'a> Surroundings<'a> {
             Ok(last) => (last, ending),
             Err(fault) => (Snapshot::new(), Err(fault)),
         };
-        let effort = 100 + state.steps + state.memory.bytes_touched() / 16;
+        let effort = 100 + state.steps + state.memory.bytes_ever_touched() / 4;
         let (output, locals, guess, traffic) =
             (state.output, self.exposure.locals, state.choices.guess, state.traffic);
         (Trace { ending, last, output, locals, guess, traffic, steps, effort, ..self.trace }, self.source)
@@ -295,11 +296,13 @@ impl World for Surroundings<'_> {
         state.spend(20)?;
         let (site, contract) = (outside.site, Contract::of(state, outside));
         let assembly = site.function.as_constant(outside.call.callee).and_then(|callee| match &callee.kind {
-            ConstantKind::InlineAsm(text) => Some(Symbol::new(text)),
+            ConstantKind::InlineAsm(text) => Some(Symbol::new(&text.split_whitespace().join(" "))),
             _ => None,
         });
         let name = outside.name.cloned().or(assembly);
-        if contract.is_well_known {
+        // An optimiser drops the bodies that are `available_externally`.
+        let has_body = |name| [&self.bench.before, &self.bench.after].iter().any(|side| side.has_body(name));
+        if contract.is_well_known || outside.name.is_some_and(has_body) {
             self.trace.well_known.clone_from(&name);
         }
         let args = outside

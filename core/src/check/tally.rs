@@ -14,11 +14,13 @@ const MAX_ATTEMPTS: u32 = 400;
 
 /// The steps after which a check settles for what it has, and those after which it gives up.
 const USUAL_EFFORT: u64 = 1_000_000;
-const MAX_EFFORT: u64 = 10_000_000;
+const MAX_EFFORT: u64 = 8_000_000;
 
-/// The steps of one run of "before". The limit grows if most runs need more.
-const FIRST_STEP_LIMIT: u64 = 4_000;
-pub const MAX_STEP_LIMIT: u64 = 2_048_000;
+/// The steps of one run of "before", unless earlier ones have ended only with more.
+const USUAL_STEP_LIMIT: u64 = 4_000;
+pub const MAX_STEP_LIMIT: u64 = 2_000_000;
+/// While most runs reach their limit, each of these is tried once.
+const HIGHER_LIMITS: [u64; 6] = [30_000, 30_000, 30_000, 250_000, 250_000, MAX_STEP_LIMIT];
 
 #[derive(Default)]
 pub struct Tally {
@@ -37,14 +39,31 @@ pub struct Tally {
     /// The inputs on which a kernel had a data race or a divergent barrier, and the first such reason.
     unsynchronised: Option<(usize, String)>,
     timeouts: usize,
-    doublings: u32,
+    /// The most steps that one of the first defined runs has taken.
+    longest_run: u64,
+    higher_limits_tried: usize,
     /// Why a difference was seen that may or may not be allowed.
     pub doubt: Option<String>,
 }
 
 impl Tally {
-    pub fn step_limit(&self) -> u64 {
-        (FIRST_STEP_LIMIT << self.doublings).min(MAX_STEP_LIMIT)
+    /// Counts an attempt, and gives its number and its limit on steps.
+    pub fn next_attempt(&mut self) -> (u32, u64) {
+        let is_starved =
+            self.timeouts > self.agreed.len() + self.repeats && self.longest_run < USUAL_STEP_LIMIT;
+        let higher = HIGHER_LIMITS.get(self.higher_limits_tried).filter(|_| is_starved);
+        self.higher_limits_tried += usize::from(higher.is_some());
+        self.attempts += 1;
+        (
+            self.attempts - 1,
+            higher.copied().unwrap_or((2 * self.longest_run).clamp(USUAL_STEP_LIMIT, MAX_STEP_LIMIT)),
+        )
+    }
+
+    pub fn note_length(&mut self, steps: u64) {
+        if self.agreed.len() < FEWEST {
+            self.longest_run = self.longest_run.max(steps);
+        }
     }
 
     pub fn agree(&mut self, input: u64) {
@@ -53,19 +72,14 @@ impl Tally {
 
     /// Drops an input on which "before" has a fault.
     pub fn drop_faulty(&mut self, fault: &Fault) {
-        if fault.kind == FaultKind::Limit {
-            self.timeouts += 1;
-            if self.timeouts > self.agreed.len() + self.repeats && self.step_limit() < MAX_STEP_LIMIT {
-                self.doublings += 3;
-            }
-        }
+        self.timeouts += usize::from(fault.kind == FaultKind::Limit);
         let reason = format!(
             "\"before\" {}",
             if fault.kind == FaultKind::Limit { fault.cause.clone() } else { fault.to_string() }
         );
         if is_unsynchronised(fault) {
- self.unsynchronised.get_or_insert_with(|| (0, reason.clone())).0 += 1;
- }
+            self.unsynchronised.get_or_insert_with(|| (0, reason.clone())).0 += 1;
+        }
         self.drop(reason);
     }
 

@@ -5,11 +5,13 @@ use super::input::{Input, Owner, Question};
 use super::results::{Binding, Culprit};
 use super::trace::{Action, Event, Site, Trace};
 use crate::analysis::arithmetic::float;
-use crate::exec::{Ending, Flaw, Lane, Overrun, Purpose, Region, Val};
+use crate::exec::{Ending, Flaw, Lane, ObjectId, Overrun, Purpose, Region, Val};
 use crate::ir::{FloatKind, Symbol, Type};
+use crate::sort::sorted_by;
 use crate::text::print;
 use crate::wording::counted;
 use itertools::Itertools;
+use std::collections::BTreeMap;
 
 /// The most members of a list that are shown.
 const MAX_SHOWN: usize = 16;
@@ -40,8 +42,10 @@ impl Words<'_> {
     /// Each buffer, and each global that the input sets, as they are at the start.
     pub fn memory(self) -> Vec<Binding> {
         let initial = self.input.writes.iter().filter(|write| write.moment == 0);
-        let by_owner =
-            initial.map(|write| (write.owner, (write.offset, write.ty, write.lane.clone()))).into_group_map();
+        let mut by_owner: BTreeMap<Owner, Vec<_>> = BTreeMap::new();
+        initial.for_each(|write| {
+            by_owner.entry(write.owner).or_default().push((write.offset, write.ty, write.lane.clone()))
+        });
         let buffers = self.input.buffers.iter().enumerate().map(|(index, buffer)| {
             let is_this = |owner: &Owner| matches!(owner, Owner::Fixed(id) if id.region() == Region::Buffer && id.index() == index);
             let scalars = by_owner.iter().find(|(owner, _)| is_this(owner)).map(|(_, scalars)| self.listing(scalars.clone()) + " ");
@@ -51,7 +55,7 @@ impl Words<'_> {
         let globals = by_owner
             .iter()
             .filter(|(owner, _)| matches!(owner, Owner::Fixed(id) if id.region() == Region::Global));
-        let globals = globals.sorted_by_key(|(owner, _)| **owner).map(|(&owner, scalars)| Binding {
+        let globals = globals.map(|(&owner, scalars)| Binding {
             name: self.name(owner),
             value: self.listing(scalars.clone()),
         });
@@ -103,8 +107,8 @@ impl Words<'_> {
     }
 
     /// `float [1.0, 2.0]` for a row of one type from the start, and else `{4: i32 1, 8: ptr &B}`.
-    pub fn listing(self, mut scalars: Vec<(u64, Type, Lane)>) -> String {
-        scalars.sort_by_key(|(offset, ..)| *offset);
+    pub fn listing(self, scalars: Vec<(u64, Type, Lane)>) -> String {
+        let scalars = sorted_by(scalars, |(offset, ..)| [*offset as i64]);
         let Some(&(_, first, _)) = scalars.first() else { return "[]".into() };
         let stride = self.bench.before.module().alloc_size(first).unwrap_or(0);
         if (0..).zip(&scalars).all(|(index, (offset, ty, _))| *ty == first && *offset == index * stride) {
@@ -149,11 +153,17 @@ impl Words<'_> {
         }
     }
 
+    /// Whether `lane` is a whole address in `object`, and not just some of its bytes.
+    fn is_address(self, ty: Type, lane: &Lane, object: ObjectId) -> bool {
+        ty.is_pointer()
+            || ty.is_int() && self.bench.before.addresses().range(object.region()).contains(&lane.address())
+    }
+
     fn lane(self, ty: Type, lane: &Lane) -> String {
         match (lane.flaw(), lane.object, ty) {
             (Some(Flaw::Poison), ..) => "poison".into(),
             (Some(Flaw::Undef), ..) if lane.mask().is_all_ones() => "undef".into(),
-            (_, Some(object), _) if lane.width() >= 16 && !ty.is_float() => match object.region() {
+            (_, Some(object), _) if self.is_address(ty, lane, object) => match object.region() {
                 Region::Local => match self.trace.locals.locate(lane) {
                     Some((number, offset)) => format!("&{}", self.place(Owner::Local(number), offset)),
                     None => "the address of a local".into(),

@@ -15,7 +15,6 @@ const MOST_CANDIDATES: usize = 100;
 pub fn notes(f: &Function, module: &Module) -> Vec<Diagnostic> {
     let (mut globals, mut types, mut nodes) = (Vec::new(), Vec::new(), Vec::new());
     for (_, constant) in f.constants() {
-        
         constant.for_each_global(&mut |name| {
             if is_missing(module, name) {
                 globals.push(name.to_string());
@@ -45,21 +44,25 @@ pub fn notes(f: &Function, module: &Module) -> Vec<Diagnostic> {
         (types, "never defined, so its size and offsets are unknown".into()),
         (nodes, "not defined, so this metadata is ignored".into()),
     ];
-    let missing = kinds.iter().filter(|(names, _)| !names.is_empty()).map(|(names, effect)| note(f, names, effect));
-missing.chain(mismatched_call(f, module)).collect()
+    let missing =
+        kinds.iter().filter(|(names, _)| !names.is_empty()).map(|(names, effect)| note(f, names, effect));
+    missing.chain(mismatched_call(f, module)).collect()
 }
 
 /// What to say about a global whose initializer names one that is missing.
 pub fn in_initializer(global: &Global, module: &Module) -> Option<String> {
     let mut missing = None;
-    global.constant()?.for_each_global(&mut |name| missing = missing.or(is_missing(module, name).then_some(name)));
+    global
+        .constant()?
+        .for_each_global(&mut |name| missing = missing.or(is_missing(module, name).then_some(name)));
     Some(format!("`{}` refers to `{}`, which is not declared", global.name, missing?))
 }
 
 /// LLVM itself declares intrinsics on sight, and gives numbers to globals that have no name.
 fn is_missing(module: &Module, name: &Symbol) -> bool {
     let name = name.as_str();
-    let may_be_nameless = || name.starts_with(|c: char| c.is_ascii_digit()) && module.global("\"\"").is_some();
+    let may_be_nameless =
+        || name.starts_with(|c: char| c.is_ascii_digit()) && module.global("\"\"").is_some();
     module.global(name).is_none() && !name.starts_with("llvm.") && !may_be_nameless()
 }
 

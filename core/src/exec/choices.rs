@@ -71,7 +71,6 @@ impl Choices {
 
     /// It is undefined behaviour if `lane` is not a proper value. `action` is what needs one, such
     /// as "branches on".
-    #[inline]
     pub fn require_defined(&self, lane: &Lane, action: &str) -> Result<()> {
         match lane.flaw() {
             Some(Flaw::Poison) => Err(Fault::undefined(format!("{action} poison"))),
@@ -83,7 +82,7 @@ impl Choices {
     }
 
     /// The bits of a pointer on which the course of the run depends.
-    #[inline]
+    #[inline(always)]
     pub fn follow<'l>(&mut self, pointer: &'l Lane, action: &str) -> Result<&'l Int> {
         if pointer.flaw().is_some() {
             self.require_defined(pointer, action)?;
@@ -93,7 +92,7 @@ impl Choices {
     }
 
     /// The bits of a number on which the course of the run depends.
-    #[inline]
+    #[inline(always)]
     pub fn decide<'l>(&mut self, lane: &'l Lane, action: &str) -> Result<&'l Int> {
         if lane.is_local_address() {
             self.note_guess("depends on the address of a local");

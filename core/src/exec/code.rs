@@ -19,12 +19,14 @@ pub(super) struct Code {
     pub starts: Vec<usize>,
     /// How many slots a frame has: the parameters, the results, and one for results of no use.
     pub slots: usize,
+    /// Roughly how many lanes a frame may hold.
+    pub lanes: usize,
     pub constants: Vec<Val>,
     pub params: Vec<Promises>,
     pub result: Promises,
     pub effects: Effects,
     pub never_returns: bool,
-    pub convention: String,
+    pub convention: Option<String>,
 }
 
 /// A slot of the frame, or, counting on from its last slot, a constant.
@@ -48,6 +50,8 @@ pub(super) enum Action {
     },
     FNeg(FloatKind, Operand),
     Freeze(Operand),
+    /// Applies a phi's fast-math flags to it.
+    FastMath(FloatKind),
     Cast {
         op: CastOp,
         from: Type,
@@ -149,16 +153,18 @@ pub(super) struct Transfer {
 #[derive(Clone)]
 pub(super) struct Edge {
     pub block: u32,
-    /// The target's phis, each with the input that it takes on this edge.
-    pub moves: Rc<[(Operand, Operand)]>,
+    pub moves: Moves,
 }
+
+/// The phis of an edge's target, each with the input that it takes on that edge.
+pub(super) type Moves = Rc<[(Operand, Operand)]>;
 
 pub(super) struct CallStep {
     pub callee: Callee,
     pub args: Vec<(Operand, Type, Promises)>,
     pub result: Rc<Shape>,
     pub promises: Promises,
-    pub convention: String,
+    pub convention: Option<String>,
 }
 
 pub(super) enum Callee {

@@ -34,23 +34,21 @@ pub(super) struct Permit {
 }
 
 impl Machine<'_> {
-    #[inline]
     pub fn load(&mut self, pointer: &Lane, shape: &Shape, align: u64) -> Result<Val> {
         self.read(pointer, shape, Request::typed(Purpose::Read, shape, align))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(&mut self, pointer: &Lane, shape: &Shape, request: Request) -> Result<Val> {
         let place = self.touch(pointer, request)?;
         Ok(shape.decode(self.state.memory.cells(place, shape.size)?))
     }
 
-    #[inline]
     pub fn store(&mut self, pointer: &Lane, shape: &Shape, align: u64, value: &Val) -> Result<()> {
         self.write(pointer, shape, value, Request::typed(Purpose::Write, shape, align))
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(
         &mut self,
         pointer: &Lane,
@@ -74,7 +72,7 @@ impl Machine<'_> {
     }
 
     /// Checks an access, counts it and shows it to the world.
-    #[inline]
+    #[inline(always)]
     pub(super) fn touch(&mut self, pointer: &Lane, request: Request) -> Result<Place> {
         let Request { purpose, size, align, .. } = request;
         self.state.choices.follow(pointer, "uses as an address")?;
@@ -92,11 +90,7 @@ impl Machine<'_> {
             return Err(overrun(request, offset as i64, object.size));
         }
         if address & (align - 1) != 0 && object.kind != ObjectKind::Draft {
-            let real = 1u64 << address.trailing_zeros();
-            return Err(refusal(
-                request,
-                &format!("with `align {align}` at an address that is only aligned to {real}"),
-            ));
+            return Err(misaligned(request, address));
         }
         if purpose.writes() && (object.is_constant() || object.life == Life::Dormant) {
             return Err(refusal(
@@ -113,6 +107,7 @@ impl Machine<'_> {
         Ok(place)
     }
 
+    #[cold]
     fn find_by_address(&mut self, pointer: &Lane, request: Request) -> Result<ObjectId> {
         if pointer.marks.contains(Marks::FROM_INTEGER) && self.state.memory.target(pointer).is_none() {
             self.world.map(self.state, pointer.address());
@@ -185,6 +180,12 @@ fn refusal(request: Request, circumstance: &str) -> Box<Fault> {
     };
     let unit = if request.size == 1 { "byte" } else { "bytes" };
     Fault::undefined(format!("{verb} {} {unit} {circumstance}", request.size))
+}
+
+#[cold]
+fn misaligned(request: Request, address: u64) -> Box<Fault> {
+    let (claimed, real) = (request.align, 1u64 << address.trailing_zeros());
+    refusal(request, &format!("with `align {claimed}` at an address that is only aligned to {real}"))
 }
 
 #[cold]

@@ -1,11 +1,12 @@
 //! Runs a whole program, as `lli` does: its constructors, `@main`, and its destructors.
 
 use super::{
-    Cell, Ending, Fault, Lane, Limits, ObjectKind, OutsideCall, Place, Program, Region, Reply, Result,
+    Cell, Ending, Fault, FaultKind, Lane, Limits, ObjectKind, OutsideCall, Place, Program, Region, Reply,
+    Result,
 };
 use super::{Role, State, Touch, Val, World, call};
 use crate::ir::{Constant, Module, Symbol, Type};
-use itertools::Itertools;
+use crate::sort::sorted_by;
 use std::rc::Rc;
 
 const LIMITS: Limits = Limits { steps: 1_000_000_000, bytes: 64 << 20 };
@@ -32,8 +33,8 @@ pub fn run_main(module: &Module) -> Finished {
 pub fn call_main(state: &mut State, world: &mut dyn World) -> Result<Ending> {
     let (program, main) = (state.program.clone(), Symbol::new("main"));
     let signature = program.module().signature("main").filter(|_| program.has_body(&main));
-    let signature = signature
-        .ok_or_else(|| Fault::of_kind(super::FaultKind::Unsupported, "has no @main to run".into()))?;
+    let signature =
+        signature.ok_or_else(|| Fault::of_kind(FaultKind::Unsupported, "has no @main to run".into()))?;
     let params = signature.params.iter().enumerate();
     let args =
         params.map(|(position, param)| argument(state, position, param.ty)).collect::<Result<Vec<_>>>()?;
@@ -79,16 +80,15 @@ fn listed<'m>(module: &'m Module, list: &str) -> impl DoubleEndedIterator<Item =
     let entries = module.global(list).and_then(|list| list.constant()).map_or(&[][..], Constant::children);
     let functions = entries.iter().filter_map(|entry| match entry.children() {
         [priority, function, ..] => {
-            Some((priority.as_int()?.to_u64(), function.without_pointer_casts().as_global()?))
+            Some((priority.as_int()?.to_i64()?, function.without_pointer_casts().as_global()?))
         }
         _ => None,
     });
-    let takes_nothing =
-        |name: &Symbol| module.signature(name.as_str()).is_some_and(|function| function.params.is_empty());
-    functions
-        .filter(|(_, name)| takes_nothing(name))
-        .sorted_by_key(|(priority, _)| *priority)
-        .map(|(_, name)| name)
+    let takes_nothing = move |name: &Symbol| {
+        module.signature(name.as_str()).is_some_and(|function| function.params.is_empty())
+    };
+    let by_priority = sorted_by(functions, |(priority, _)| [*priority]);
+    by_priority.into_iter().map(|(_, name)| name).filter(move |name| takes_nothing(name))
 }
 
 /// Surroundings that hold nothing.

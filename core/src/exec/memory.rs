@@ -13,7 +13,8 @@ pub struct Memory {
     classes: Vec<(u64, u64)>,
     dead: FxHashMap<(u64, u64), Vec<usize>>,
     births: u64,
-    bytes_touched: u64,
+    bytes_ever_touched: u64,
+    bytes_forgotten: u64,
     max_bytes: u64,
 }
 
@@ -27,11 +28,20 @@ pub struct Place {
 impl Memory {
     pub(super) fn new(program: Rc<Program>, max_bytes: u64) -> Memory {
         let (objects, classes, dead) = Default::default();
-        Memory { program, objects, classes, dead, births: 0, bytes_touched: 0, max_bytes }
+        Memory {
+            program,
+            objects,
+            classes,
+            dead,
+            births: 0,
+            bytes_ever_touched: 0,
+            bytes_forgotten: 0,
+            max_bytes,
+        }
     }
 
     /// `None` for a local that is so long dead that another has taken its place.
-    #[inline]
+    #[inline(always)]
     pub fn object(&mut self, id: ObjectId) -> Option<&mut Object> {
         if id.index() >= self.objects[id.region() as usize].len() {
             self.add_globals();
@@ -126,40 +136,53 @@ impl Memory {
     /// Makes an object's contents undefined.
     pub(super) fn forget(&mut self, id: ObjectId) {
         let contents = &mut self.objects[id.region() as usize][id.index()].contents;
-        self.bytes_touched -= contents.cells.len() as u64;
+        self.bytes_forgotten += contents.cells.len() as u64;
         contents.cells.clear();
         contents.cells.shrink_to(GAP as usize);
         contents.rest = Cell::UNDEF;
     }
 
     /// The object, with its initializer in place if it is a global.
-    #[inline]
+    #[inline(always)]
     pub fn loaded(&mut self, id: ObjectId) -> Result<Option<&mut Object>> {
-        if self.object(id).is_some_and(|object| object.life == Life::Unread) {
-            let contents = self.program.initial_contents(id)?;
-            self.bytes_touched += contents.cells.len() as u64;
-            let object = &mut self.objects[Region::Global as usize][id.index()];
-            (object.contents, object.life) = ((*contents).clone(), Life::Alive);
+        if id.region() == Region::Global && self.object(id).is_some_and(|object| object.life == Life::Unread)
+        {
+            self.initialize(id)?;
         }
         Ok(self.object(id))
     }
 
-    /// `size` bytes that are known to lie inside a loaded object. Nothing is checked or counted.
-    #[inline]
-    pub fn cells(&mut self, Place { object, offset }: Place, size: u64) -> Result<&mut [Cell]> {
-        let contents = &mut self.objects[object.region() as usize][object.index()].contents;
-        if let Some(growth @ 1..) = (offset + size).checked_sub(contents.cells.len() as u64) {
-            if self.bytes_touched + growth > self.max_bytes {
-                return Err(Fault::limit(format!("needs more than {} MB of memory", self.max_bytes >> 20)));
-            }
-            self.bytes_touched += growth;
-        }
-        Ok(contents.slice(offset, size))
+    #[cold]
+    fn initialize(&mut self, global: ObjectId) -> Result<()> {
+        let contents = self.program.initial_contents(global)?;
+        self.claim(contents.cells.len() as u64)?;
+        let object = &mut self.objects[Region::Global as usize][global.index()];
+        (object.contents, object.life) = ((*contents).clone(), Life::Alive);
+        Ok(())
     }
 
-    /// The size of the live objects, each up to its last byte that was touched.
-    pub fn bytes_touched(&self) -> u64 {
-        self.bytes_touched
+    /// `size` bytes that are known to lie inside a loaded object. Nothing is checked or counted.
+    #[inline(always)]
+    pub fn cells(&mut self, Place { object, offset }: Place, size: u64) -> Result<&mut [Cell]> {
+        let (region, index) = (object.region() as usize, object.index());
+        let held = self.objects[region][index].contents.cells.len() as u64;
+        if offset + size > held {
+            self.claim(offset + size - held)?;
+        }
+        Ok(self.objects[region][index].contents.slice(offset, size))
+    }
+
+    fn claim(&mut self, bytes: u64) -> Result<()> {
+        if self.bytes_ever_touched - self.bytes_forgotten + bytes > self.max_bytes {
+            return Err(Fault::limit(format!("needs more than {} MB of memory", self.max_bytes >> 20)));
+        }
+        self.bytes_ever_touched += bytes;
+        Ok(())
+    }
+
+    /// The size of all objects so far, each up to its last byte that was touched.
+    pub fn bytes_ever_touched(&self) -> u64 {
+        self.bytes_ever_touched
     }
 
     pub(super) fn births(&self) -> u64 {

@@ -7,7 +7,7 @@ use crate::ir::{BinOp, CastOp, Flags, FloatKind, FloatPredicate, Int, IntPredica
 
 impl Choices {
     /// `ty` is the type of one lane.
-    #[inline]
+    #[inline(always)]
     pub fn binary(&mut self, op: BinOp, flags: Flags, ty: Type, a: &Lane, b: &Lane) -> Result<Lane> {
         match ty {
             Type::Float(kind) => Ok(self.float_binary(op, flags, kind, a, b)),
@@ -45,7 +45,6 @@ impl Choices {
             .with_flaw(if risks_poison { flaw.max(Flaw::Unsure) } else { flaw }, affected_bits(op, &a, &b)))
     }
 
-    #[inline]
     pub(super) fn float_binary(&self, op: BinOp, flags: Flags, kind: FloatKind, a: &Lane, b: &Lane) -> Lane {
         let result = self.float_result(kind, flags, [a, b], float::binary(op, kind, &a.bits, &b.bits));
         // Under `nsz`, dividing by either zero may give either infinity.
@@ -98,7 +97,7 @@ impl Choices {
         self.under_fast_math(kind, flags, result)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn icmp(&self, predicate: IntPredicate, flags: Flags, a: &Lane, b: &Lane) -> Lane {
         let result = truth(arithmetic::icmp(predicate, flags, &a.bits, &b.bits));
         if a.is_plain() && b.is_plain() { result } else { self.flawed_icmp(predicate, result, a, b) }
@@ -193,7 +192,7 @@ impl Choices {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn concrete(op: BinOp, flags: Flags, a: &Lane, b: &Lane) -> Result<Lane> {
     match arithmetic::int_binary(op, flags, &a.bits, &b.bits) {
         Ok(bits) => Ok(Lane::new(bits)),

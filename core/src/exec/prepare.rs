@@ -2,19 +2,19 @@
 
 use super::addresses::usual_align;
 use super::builtins;
-use super::code::{Action, CallStep, Callee, Code, Edge, Operand, Step, Transfer};
+use super::code::{Action, CallStep, Callee, Code, Edge, Moves, Operand, Step, Transfer};
 use super::gep::Gep;
 use super::shape::unsized_type;
 use super::{Fault, Program, Promises, Result, Val};
 use crate::analysis::effects::Effects;
+use crate::analysis::masked::MaskedAccess;
 use crate::ir::{
-    Access, Attributes, Block, Call, CastOp, Const, ConstantKind, FloatKind, Function, GlobalKind,
+    Access, Attribute, Attributes, Block, Call, CastOp, Const, ConstantKind, FloatKind, Function, GlobalKind,
 };
-use crate::ir::{Inst, InstData, Op, Symbol, Type, Value};
+use crate::ir::{Inst, InstData, Module, Op, Symbol, Type, Value};
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
-use std::rc::Rc;
 use std::sync::Arc;
 
 struct Preparation<'a> {
@@ -24,7 +24,7 @@ struct Preparation<'a> {
     slots: Operand,
     constants: Vec<Val>,
     constant_operands: FxHashMap<Const, Operand>,
-    moves: FxHashMap<(Block, Block), Rc<[(Operand, Operand)]>>,
+    moves: FxHashMap<(Block, Block), Moves>,
     steps: Vec<Step>,
 }
 
@@ -52,6 +52,9 @@ pub(super) fn prepare(program: &Program, function: Arc<Function>) -> Code {
     let Preparation { steps, constants, .. } = preparation;
     let promises = |ty, attributes: &Attributes| Promises::of(module, ty, attributes.iter(), None);
     Code {
+        lanes: steps
+            .iter()
+            .fold(slots as usize, |sum, step| sum.saturating_add(step.cost.saturating_sub(1) as usize)),
         steps,
         starts,
         slots: slots as usize,
@@ -115,6 +118,11 @@ impl Preparation<'_> {
         if let Some(values) = self.program.probes(f.name()).and_then(|probes| probes.get(&inst)) {
             let operands = values.iter().map(|&value| self.operand(value)).collect::<Result<_>>();
             self.push(inst, 0, operands.map_or_else(Action::Fail, Action::Probe));
+        }
+        if let (Op::Phi(_), Type::Float(kind)) = (&f[inst].op, f[inst].ty.scalar())
+            && !f[inst].flags.is_empty()
+        {
+            self.push(inst, 0, Action::FastMath(kind));
         }
         if f[inst].op.is_phi() || f.direct_call(inst).is_some_and(|(name, _)| name.starts_with("llvm.dbg.")) {
             return;
@@ -307,11 +315,11 @@ impl Preparation<'_> {
                 .and_then(|callee| callee.params.get(index))
                 .into_iter()
                 .flat_map(|param| param.attributes.iter());
-            let ty = f.type_of(arg.value);
+            let (ty, align) = (f.type_of(arg.value), old_style_align(module, f, inst, index));
             args.push((
                 self.operand(arg.value)?,
                 ty,
-                Promises::of(module, ty, arg.attributes.iter().chain(declared), None),
+                Promises::of(module, ty, arg.attributes.iter().chain(declared).chain(&align), None),
             ));
         }
         let attributes =
@@ -327,16 +335,31 @@ impl Preparation<'_> {
     }
 }
 
+/// Old memory intrinsics take an alignment as an argument. This is the attribute that it has become.
+fn old_style_align(module: &Module, f: &Function, inst: Inst, index: usize) -> Option<Attribute> {
+    let (name, call) = f.direct_call(inst)?;
+    let align = match MaskedAccess::of(module, f, inst) {
+        Some(access) => (call.args[index].value == access.address).then_some(access.align)?,
+        None if name.starts_with("llvm.mem") && call.args.len() == 5 => {
+            f.as_int(call.args[3].value)?.to_u64()?
+        }
+        None => return None,
+    };
+    Some(Attribute::new(&format!("align {align}")))
+}
+
 fn float_kind(ty: Type) -> FloatKind {
     let Type::Float(kind) = ty.scalar() else { unreachable!("the verifier wants a float here") };
     kind
 }
 
-/// The calling convention among the words before a result type. The default one is empty.
-fn convention(prefix: &Attributes) -> String {
-    let is_convention = |name: &str| {
-        name.ends_with("cc") && name != "ccc"
-            || ["spir_", "ptx_", "amdgpu_", "cc"].iter().any(|start| name.starts_with(start) && name != "ccc")
-    };
-    prefix.iter().find(|word| is_convention(word.name())).map(|word| word.as_str().into()).unwrap_or_default()
+/// The calling convention among the words before a result type, unless it is the default one.
+fn convention(prefix: &Attributes) -> Option<String> {
+    let starts = ["spir_", "ptx_", "amdgpu_", "cc"];
+    let is_convention =
+        |name: &str| name.ends_with("cc") || starts.iter().any(|start| name.starts_with(start));
+    prefix
+        .iter()
+        .find(|word| word.name() != "ccc" && is_convention(word.name()))
+        .map(|word| word.as_str().replace(' ', ""))
 }

@@ -73,7 +73,7 @@ impl Program {
         }
     }
 
-    pub(super) fn has_body(&self, name: &Symbol) -> bool {
+    pub fn has_body(&self, name: &Symbol) -> bool {
         let global = self.home(name).module.global(name.as_str());
         global.is_some_and(|global| matches!(global.kind, GlobalKind::Function { has_body: true, .. }))
             && !self.bodiless.contains(name)

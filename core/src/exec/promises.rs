@@ -50,6 +50,7 @@ impl Promises {
         promises
             .ranges
             .retain(|(start, end)| Type::Int(start.width()) == ty.scalar() && start.width() == end.width());
+        promises.noundef |= promises.dereferenceable.max(promises.dereferenceable_or_null) > 0;
         if !ty.is_pointer() {
             let Promises { noundef, ranges, banned_classes, .. } = promises;
             promises = Promises { noundef, ranges, banned_classes, ..Promises::default() };
@@ -110,9 +111,10 @@ impl Machine<'_> {
     /// `action` is what the instruction does with it: "passes", "returns" or "loads".
     #[inline]
     pub(super) fn enforce(&mut self, promises: &Promises, value: &mut Val, action: &str) -> Result<()> {
-        if promises.is_empty() {
-            return Ok(());
-        }
+        if promises.is_empty() { Ok(()) } else { self.enforce_all(promises, value, action) }
+    }
+
+    fn enforce_all(&mut self, promises: &Promises, value: &mut Val, action: &str) -> Result<()> {
         let is_aligned = match value {
             Val::One(pointer) if promises.ty.is_some_and(Type::is_pointer) => {
                 self.enforce_on_pointer(promises, pointer)?

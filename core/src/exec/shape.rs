@@ -6,6 +6,8 @@ use crate::ir::{Module, Type};
 
 /// The most lanes that one value may have.
 const MAX_LANES: usize = 1 << 16;
+/// The widest integer, in bits.
+const MAX_WIDTH: u32 = 1 << 17;
 
 #[derive(Debug)]
 pub struct Shape {
@@ -73,7 +75,7 @@ impl Shape {
                 let width = width.ok_or_else(|| Fault::unsupported("a pointer of more than 64 bits"))? as u32;
                 self.lanes = self.lanes.saturating_add(lanes);
                 self.parts.push(Part { offset, ty: lane, width, lanes });
-                match self.lanes <= MAX_LANES && self.size <= 16 * MAX_LANES as u64 {
+                match self.lanes <= MAX_LANES && width <= MAX_WIDTH && self.size <= 16 * MAX_LANES as u64 {
                     true => Ok(()),
                     false => Err(Fault::unsupported(format!("a value as large as `{}`", self.ty))),
                 }
@@ -115,11 +117,16 @@ impl Shape {
     }
 
     /// The value that `cells` hold.
-    #[inline]
+    #[inline(always)]
     pub fn decode(&self, cells: &[Cell]) -> Val {
         if self.is_scalar() {
-            return self.decode_lane(cells, self.parts[0].width).into();
+            self.decode_lane(cells, self.parts[0].width).into()
+        } else {
+            self.decode_parts(cells)
         }
+    }
+
+    fn decode_parts(&self, cells: &[Cell]) -> Val {
         let mut lanes = Vec::with_capacity(self.lanes);
         for &part in &self.parts {
             let cells = &cells[part.range()];
@@ -134,7 +141,7 @@ impl Shape {
         self.collect(lanes)
     }
 
-    #[inline]
+    #[inline(always)]
     fn decode_lane(&self, cells: &[Cell], width: u32) -> Lane {
         let object = cells[0].object;
         if width > 64 || cells.iter().any(|cell| cell.flaw.is_some() || cell.object != object) {
@@ -155,9 +162,13 @@ impl Shape {
     /// Writes `value` into `cells`. Padding becomes undefined.
     #[inline]
     pub fn encode(&self, value: &Val, cells: &mut [Cell]) {
-        if let Val::One(lane) = value {
-            return self.encode_lane(lane, cells);
+        match value {
+            Val::One(lane) => self.encode_lane(lane, cells),
+            _ => self.encode_parts(value, cells),
         }
+    }
+
+    fn encode_parts(&self, value: &Val, cells: &mut [Cell]) {
         cells.fill(Cell::UNDEF);
         let mut rest = value.lanes();
         for &part in &self.parts {

@@ -58,6 +58,9 @@ impl Machine<'_> {
                 a.rebuild(|at| choices.binary(op, flags, lane, a.lane(at), b.lane(at)))
             }
             Action::FNeg(kind, value) => Ok(get(value).map(|lane| choices.fneg(flags, kind, lane))),
+            Action::FastMath(kind) => {
+                Ok(get(step.result).map(|lane| choices.under_fast_math(kind, flags, lane.clone())))
+            }
             Action::Freeze(value) => Ok(get(value).map(|lane| choices.freeze(lane))),
             Action::Cast { op: CastOp::IntToPtr, from, to, value } => {
                 Ok(get(value).map(|lane| self.int_to_pointer(from, to, lane)))

@@ -14,8 +14,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 const MAX_DEPTH: usize = 100_000;
-/// The most values that the frames of one thread may hold.
-const MAX_SLOTS: usize = 1 << 22;
+/// The most lanes that the frames of one thread may hold.
+const MAX_LANES: usize = 1 << 22;
 
 pub struct Thread {
     frames: Vec<Frame>,
@@ -34,6 +34,8 @@ struct Frame {
     values: usize,
     allocas: usize,
     permits: usize,
+    /// Of this frame and all below it.
+    lanes: usize,
 }
 
 /// Why a thread has stopped running.
@@ -116,12 +118,20 @@ impl Thread {
     /// Adds a frame, whose arguments are in `scratch`.
     fn push(&mut self, code: Rc<Code>, allocas: usize) -> Result<()> {
         let values = self.values.len();
-        if self.frames.len() == MAX_DEPTH || values + code.slots > MAX_SLOTS {
+        let lanes = code.lanes.saturating_add(self.frames.last().map_or(0, |caller| caller.lanes));
+        if self.frames.len() == MAX_DEPTH || lanes > MAX_LANES {
             return Err(Fault::limit(format!("runs out of stack, {} calls deep", self.frames.len())));
         }
         self.values.extend(self.scratch.drain(..).take(code.params.len()));
         self.values.resize(values + code.slots, Val::None);
-        self.frames.push(Frame { code, next: None, values, allocas, permits: self.stack.permits.len() });
+        self.frames.push(Frame {
+            code,
+            next: None,
+            values,
+            allocas,
+            permits: self.stack.permits.len(),
+            lanes,
+        });
         Ok(())
     }
 }
@@ -185,12 +195,8 @@ impl Machine<'_> {
         self.state.spend_on_bytes(code.slots as u64)?;
         let args = &mut slots.values[..code.params.len()];
         let births = self.state.memory.births();
-        for ((value, promises), param) in
-            args.iter_mut().zip(&code.params).zip(&code.function.signature().params)
-        {
-            if param.ty.is_pointer() || !promises.is_empty() {
-                self.enforce(promises, value, "is passed")?;
-            }
+        for (value, promises) in args.iter_mut().zip(&code.params) {
+            self.enforce(promises, value, "is passed")?;
         }
         let (reads, writes) = (code.effects.reads, code.effects.writes);
         if !(reads & writes).contains(Kinds::OPERANDS | Kinds::OTHER) {
@@ -292,7 +298,10 @@ impl Machine<'_> {
         let Signature { name, result, params, variadic, .. } = code.function.signature();
         let fits = result.matches(call.result.ty)
             && (params.len() == call.args.len() || *variadic && params.len() < call.args.len())
-            && params.iter().zip(&call.args).all(|(param, (_, ty, _))| param.ty.matches(*ty));
+            && params
+                .iter()
+                .zip(&call.args)
+                .all(|(param, (_, ty, _))| param.ty == *ty || param.ty.matches(*ty));
         if !fits {
             return Err(Fault::undefined(format!("calls {name} with types that it does not have")));
         }

@@ -172,16 +172,22 @@ impl Val {
     }
 
     /// A value of the same form whose lanes are `make(0)`, `make(1)` and so on.
-    #[inline]
+    #[inline(always)]
     pub fn rebuild<E>(&self, mut make: impl FnMut(usize) -> Result<Lane, E>) -> Result<Val, E> {
-        match self {
-            Val::None => Ok(Val::None),
-            Val::One(_) => make(0).map(Val::One),
-            Val::Many(lanes) => (0..lanes.len()).map(make).collect(),
+        // `make` is called in one place, so that it is compiled in place and only once.
+        let (count, mut lanes) = (self.lanes().len(), Vec::new());
+        for at in 0..count {
+            let lane = make(at)?;
+            if let Val::One(_) = self {
+                return Ok(Val::One(lane));
+            }
+            lanes.reserve_exact(count - at);
+            lanes.push(lane);
         }
+        Ok(if count == 0 { Val::None } else { Val::Many(lanes.into()) })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn map(&self, mut map: impl FnMut(&Lane) -> Lane) -> Val {
         let Ok(value) = self.rebuild(|index| Ok::<_, std::convert::Infallible>(map(self.lane(index))));
         value

@@ -133,7 +133,9 @@ impl Constant {
         match &self.kind {
             ConstantKind::Int(bits) | ConstantKind::Float(bits) => bits.is_zero(),
             ConstantKind::Zero => true,
-            ConstantKind::Aggregate(elements) | ConstantKind::Packed(elements) => elements.iter().all(Constant::is_zero),
+            ConstantKind::Aggregate(elements) | ConstantKind::Packed(elements) => {
+                elements.iter().all(Constant::is_zero)
+            }
             ConstantKind::Splat(lane) => lane.is_zero(),
             _ => false,
         }

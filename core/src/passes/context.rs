@@ -58,7 +58,14 @@ impl Defect {
 impl<'a> Context<'a> {
     pub(super) fn new(module: &'a Module, step: &'a Step, surroundings: Surroundings<'a>) -> Context<'a> {
         let Surroundings { group_size, line_of } = surroundings;
-        Context { module, step, group_size, line_of, findings: RefCell::default(), defects_named: RefCell::default() }
+        Context {
+            module,
+            step,
+            group_size,
+            line_of,
+            findings: RefCell::default(),
+            defects_named: RefCell::default(),
+        }
     }
 
     pub(super) fn finish(self) -> Findings {

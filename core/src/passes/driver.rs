@@ -23,7 +23,10 @@ impl Pipeline {
             if f.revision() != revision {
                 f.name_new_values();
                 verify(f, module).map_err(|error| {
-                    let message = format!("`{}` broke this function, which is a bug in oword: {}", step.pass.name, error.message);
+                    let message = format!(
+                        "`{}` broke this function, which is a bug in oword: {}",
+                        step.pass.name, error.message
+                    );
                     Diagnostic { message, ..error }
                 })?;
             }

@@ -20,7 +20,9 @@ pub fn rows(before: &Function, after: &Function, hide_debug: bool) -> Vec<Row> {
     }
     let mut rows = Vec::with_capacity(new.len());
     for (old_gap, new_gap, twins) in align(&old, &new, |line| Some(line.key), |line| Some(line.key)) {
-        for (removed, added, namesakes) in align(old_gap, new_gap, |line| name(before, line), |line| name(after, line)) {
+        for (removed, added, namesakes) in
+            align(old_gap, new_gap, |line| name(before, line), |line| name(after, line))
+        {
             rows.extend(removed.iter().flat_map(|line| plain_rows(line, Change::Removed)));
             rows.extend(added.iter().flat_map(|line| plain_rows(line, Change::Added)));
             rows.extend(namesakes.into_iter().flat_map(compare));
@@ -40,11 +42,20 @@ fn align<'l, K: Hash + Eq>(
     old_key: impl Fn(&Line) -> Option<K>,
     new_key: impl Fn(&Line) -> Option<K>,
 ) -> Vec<Stretch<'l>> {
-    let positions: FxHashMap<K, usize> = old.iter().enumerate().filter_map(|(at, line)| Some((old_key(line)?, at))).collect();
-    let pairs = new.iter().enumerate().filter_map(|(at, line)| Some((*positions.get(&new_key(line)?)?, at))).collect_vec();
+    let positions: FxHashMap<K, usize> =
+        old.iter().enumerate().filter_map(|(at, line)| Some((old_key(line)?, at))).collect();
+    let pairs = new
+        .iter()
+        .enumerate()
+        .filter_map(|(at, line)| Some((*positions.get(&new_key(line)?)?, at)))
+        .collect_vec();
     let (mut stretches, mut old_at, mut new_at) = (Vec::new(), 0, 0);
     for (old_match, new_match) in longest_rising(&pairs) {
-        stretches.push((&old[old_at..old_match], &new[new_at..new_match], Some((&old[old_match], &new[new_match]))));
+        stretches.push((
+            &old[old_at..old_match],
+            &new[new_at..new_match],
+            Some((&old[old_match], &new[new_match])),
+        ));
         (old_at, new_at) = (old_match + 1, new_match + 1);
     }
     stretches.push((&old[old_at..], &new[new_at..], None));
@@ -62,7 +73,9 @@ fn longest_rising(pairs: &[(usize, usize)]) -> Vec<(usize, usize)> {
             None => pile_tops.push(index),
         }
     }
-    let mut chain = std::iter::successors(pile_tops.last().copied(), |&index| previous[index]).map(|index| pairs[index]).collect_vec();
+    let mut chain = std::iter::successors(pile_tops.last().copied(), |&index| previous[index])
+        .map(|index| pairs[index])
+        .collect_vec();
     chain.reverse();
     chain
 }
@@ -85,7 +98,9 @@ fn compare((old, new): (&Line, &Line)) -> Vec<Row> {
             let replacement = Row { words: added, replaces: true, ..row(new, is, Change::Added) };
             [Some(Row { words: removed, ..row(old, was, Change::Removed) }), Some(replacement)]
         }
-        (was, is) => [was.map(|was| row(old, was, Change::Removed)), is.map(|is| row(new, is, Change::Added))],
+        (was, is) => {
+            [was.map(|was| row(old, was, Change::Removed)), is.map(|is| row(new, is, Change::Added))]
+        }
     });
     rows.flatten().collect()
 }

@@ -24,7 +24,13 @@ impl Landmark {
         let units = if count == passed.len() { count } else { utf16::count(passed) };
         let last_line = passed.rsplit_once('\n').map(|(_, line)| chars::count(line));
         let line_start = last_line.map_or(self.line_start, |length| self.chars + count - length);
-        Landmark { byte, units: self.units + units, chars: self.chars + count, line: self.line + breaks, line_start }
+        Landmark {
+            byte,
+            units: self.units + units,
+            chars: self.chars + count,
+            line: self.line + breaks,
+            line_start,
+        }
     }
 }
 
@@ -34,7 +40,10 @@ pub struct Places(Vec<Landmark>);
 
 impl Places {
     pub fn new(text: &str) -> Places {
-        let next = |last: &Landmark| (last.byte < text.len()).then(|| last.advanced_to(text, text.ceil_char_boundary(last.byte + STRIDE)));
+        let next = |last: &Landmark| {
+            (last.byte < text.len())
+                .then(|| last.advanced_to(text, text.ceil_char_boundary(last.byte + STRIDE)))
+        };
         Places(std::iter::successors(Some(Landmark::default()), next).collect())
     }
 
@@ -64,7 +73,10 @@ mod tests {
     fn places_count_as_an_editor_does() {
         let text = "; é😀\n".repeat(500) + "a😀b";
         let (places, b) = (Places::new(&text), text.len() - 1);
-        assert_eq!(places.place(&text, Span::new(b, b + 1)), Place { from: 3003, to: 3004, line: 501, column: 3 });
+        assert_eq!(
+            places.place(&text, Span::new(b, b + 1)),
+            Place { from: 3003, to: 3004, line: 501, column: 3 }
+        );
         assert_eq!(places.byte(&text, 3003), b);
         assert_eq!(places.byte(&text, 9999), text.len());
     }

@@ -19,13 +19,18 @@ fn hunks(old: &[&str], new: &[&str]) -> Vec<Hunk> {
 pub fn changed_words(old: &str, new: &str) -> [Vec<(u32, u32)>; 2] {
     let (old, new) = (words(old), words(new));
     let hunks = hunks(&old, &new);
-    [marks(&old, hunks.iter().map(|hunk| &hunk.before).collect()), marks(&new, hunks.iter().map(|hunk| &hunk.after).collect())]
+    [
+        marks(&old, hunks.iter().map(|hunk| &hunk.before).collect()),
+        marks(&new, hunks.iter().map(|hunk| &hunk.after).collect()),
+    ]
 }
 
 /// `line` in pieces, each a word or one mark of punctuation.
 fn words(line: &str) -> Vec<&str> {
     let is_punctuation = |c: char| " ,()[]<>{}".contains(c);
-    let pieces = line.split_inclusive(is_punctuation).map(|piece| piece.split_at(piece.trim_end_matches(is_punctuation).len()));
+    let pieces = line
+        .split_inclusive(is_punctuation)
+        .map(|piece| piece.split_at(piece.trim_end_matches(is_punctuation).len()));
     pieces.flat_map(|(word, mark)| [word, mark]).filter(|piece| !piece.is_empty()).collect()
 }
 
@@ -35,7 +40,10 @@ fn marks(words: &[&str], changed: Vec<&Range<u32>>) -> Vec<(u32, u32)> {
         Some(*end)
     });
     let offsets = [0].into_iter().chain(ends).collect_vec();
-    let ranges = changed.into_iter().filter(|run| !run.is_empty()).map(|run| (offsets[run.start as usize], offsets[run.end as usize]));
+    let ranges = changed
+        .into_iter()
+        .filter(|run| !run.is_empty())
+        .map(|run| (offsets[run.start as usize], offsets[run.end as usize]));
     // Marks with only a space or a comma between them read better as one.
     ranges.coalesce(|a, b| if b.0 - a.1 <= 2 { Ok((a.0, b.1)) } else { Err((a, b)) }).collect()
 }
@@ -47,9 +55,15 @@ pub fn unified(old: &str, new: &str, name: &str) -> String {
     let mut patch = if hunks.is_empty() { String::new() } else { format!("--- a/{name}\n+++ b/{name}\n") };
     for group in hunks.chunk_by(|a, b| b.before.start - a.before.end <= 2 * CONTEXT) {
         let (first, last) = (&group[0], &group[group.len() - 1]);
-        let (above, below) = (CONTEXT.min(first.before.start), CONTEXT.min(old.len() as u32 - last.before.end));
-        let extent = |start: u32, end: u32| format!("{},{}", start - above + 1, end + below - (start - above));
-        patch += &format!("@@ -{} +{} @@\n", extent(first.before.start, last.before.end), extent(first.after.start, last.after.end));
+        let (above, below) =
+            (CONTEXT.min(first.before.start), CONTEXT.min(old.len() as u32 - last.before.end));
+        let extent =
+            |start: u32, end: u32| format!("{},{}", start - above + 1, end + below - (start - above));
+        patch += &format!(
+            "@@ -{} +{} @@\n",
+            extent(first.before.start, last.before.end),
+            extent(first.after.start, last.after.end)
+        );
         let mut at = first.before.start - above;
         for hunk in group {
             push_lines(&mut patch, " ", &old, at..hunk.before.start);
@@ -64,7 +78,11 @@ pub fn unified(old: &str, new: &str, name: &str) -> String {
 
 fn push_lines(patch: &mut String, sign: &str, lines: &[&str], range: Range<u32>) {
     for line in &lines[range.start as usize..range.end as usize] {
-        patch.extend([sign, line, if line.ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" }]);
+        patch.extend([
+            sign,
+            line,
+            if line.ends_with('\n') { "" } else { "\n\\ No newline at end of file\n" },
+        ]);
     }
 }
 
@@ -74,6 +92,9 @@ mod tests {
 
     #[test]
     fn marks_cover_the_words_that_differ() {
-        assert_eq!(changed_words("%é = add i32 %a, 1", "%é = add nsw i32 %a, 2"), [vec![(18, 19)], vec![(10, 14), (22, 23)]]);
+        assert_eq!(
+            changed_words("%é = add i32 %a, 1", "%é = add nsw i32 %a, 2"),
+            [vec![(18, 19)], vec![(10, 14), (22, 23)]]
+        );
     }
 }

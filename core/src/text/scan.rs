@@ -16,14 +16,15 @@ pub fn code(text: &str) -> impl Iterator<Item = (usize, &[u8])> {
     std::iter::from_fn(move || {
         let (start, rest) = (at, bytes.get(at..)?);
         let (near, far) = rest.split_at(rest.len().min(LOOK_AHEAD));
-let end_of_word = || near.len() + far.iter().position(|byte| b" \n\";/".contains(byte)).unwrap_or(far.len());
-let (code, other) = rest.split_at(memchr3(b'"', b';', b'/', near).unwrap_or_else(end_of_word));
+        let end_of_word =
+            || near.len() + far.iter().position(|byte| b" \n\";/".contains(byte)).unwrap_or(far.len());
+        let (code, other) = rest.split_at(memchr3(b'"', b';', b'/', near).unwrap_or_else(end_of_word));
         let skipped = match other {
             [b'"', inside @ ..] => memchr(b'"', inside).map(|end| end + 2),
             [b';', inside @ ..] => memchr(b'\n', inside).map(|end| end + 2),
             [b'/', b'*', inside @ ..] => memmem::find(inside, b"*/").map(|end| end + 4),
             [b'/', ..] | [] => Some(1),
-_ => Some(0),
+            _ => Some(0),
         };
         at = skipped.map_or(usize::MAX, |skipped| start + code.len() + skipped);
         Some((start, code))

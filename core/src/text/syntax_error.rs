@@ -89,7 +89,11 @@ pub fn explain(error: &Error<Rule>, text: &str) -> Diagnostic {
         let earlier = Failure::at(text, failure.previous.start, &[Rule::VALUE]);
         failure = if earlier.starts_line() { earlier } else { failure };
     }
-    failure.odd_character().or_else(|| failure.out_of_place()).or_else(|| failure.known_slip()).unwrap_or_else(|| failure.plain())
+    failure
+        .odd_character()
+        .or_else(|| failure.out_of_place())
+        .or_else(|| failure.known_slip())
+        .unwrap_or_else(|| failure.plain())
 }
 
 impl<'t> Failure<'t> {
@@ -125,7 +129,10 @@ impl<'t> Failure<'t> {
             _ if odd.is_alphanumeric() => "; a name that has it needs quotes, as in `%\"é\"`",
             _ => "",
         };
-        Some(self.token.error(format!("the character U+{:04X} may stand only in a string or a comment{hint}", u32::from(odd))))
+        Some(self.token.error(format!(
+            "the character U+{:04X} may stand only in a string or a comment{hint}",
+            u32::from(odd)
+        )))
     }
 
     /// Something stands where an item or an instruction should start.
@@ -234,8 +241,8 @@ pub fn not_an_opcode(token: &str) -> String {
         "not" => "; write `xor` with -1".into(),
         "neg" => "; write `sub` from 0".into(),
         "/" | "#" => "; a comment starts with `;`".into(),
-"+" | "-" => "; if this is a diff, paste only one side of it".into(),
-"..." => "; was some of the text left out?".into(),
+        "+" | "-" => "; if this is a diff, paste only one side of it".into(),
+        "..." => "; was some of the text left out?".into(),
         _ if token.starts_with(|c: char| c.is_ascii_digit() || "%@-".contains(c))
             || is_integer_type(token) =>
         {

@@ -32,7 +32,7 @@ pub fn binary(op: BinOp, flags: Flags, ty: Type, a: &Int, b: &Int) -> Result<Int
 }
 
 /// `a op b` for an operator on integers.
-#[inline]
+#[inline(always)]
 pub fn int_binary(op: BinOp, flags: Flags, a: &Int, b: &Int) -> Result<Int, Undefined> {
     let has = |flag| flags.contains(flag);
     let wraps =
@@ -113,7 +113,7 @@ pub fn fneg(flags: Flags, kind: FloatKind, value: &Int) -> Option<Int> {
 }
 
 /// `None` is poison.
-#[inline]
+#[inline(always)]
 pub fn icmp(predicate: IntPredicate, flags: Flags, a: &Int, b: &Int) -> Option<bool> {
     let order = if predicate.is_signed() { a.cmp_signed(b) } else { a.cmp_unsigned(b) };
     let is_broken = flags.contains(Flags::SAMESIGN) && a.is_negative() != b.is_negative();

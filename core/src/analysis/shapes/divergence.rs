@@ -68,7 +68,9 @@ impl<'a> Paths<'a> {
     pub fn new(subject: Subject<'a>) -> Paths<'a> {
         let Subject { f, cfg, requests, .. } = subject;
         let mut barriers = EntitySet::new();
-        barriers.extend(requests.iter().filter(|(_, kind)| *kind == Request::Barrier).map(|&(inst, _)| f.block_of(inst)));
+        barriers.extend(
+            requests.iter().filter(|(_, kind)| *kind == Request::Barrier).map(|&(inst, _)| f.block_of(inst)),
+        );
         let dead_ends = dead_ends(f, cfg, |block| barriers.contains(block));
         Paths { subject, barriers, dead_ends, visits: 0, last_label: 0, frontier: BTreeMap::new() }
     }
@@ -102,7 +104,9 @@ impl<'a> Paths<'a> {
                     self.visit(loops.blocks(id), &mut found);
                     self.set_out(loops.exits(cfg, id));
                 }
-                Stop::BackEdge(id) => has_ended |= loops.exits(cfg, id).all(|(_, to)| self.dead_ends.contains(to)),
+                Stop::BackEdge(id) => {
+                    has_ended |= loops.exits(cfg, id).all(|(_, to)| self.dead_ends.contains(to))
+                }
             }
         }
         let holds_a_barrier = |&id: &Loop| found.barriers.iter().any(|&barrier| loops.contains(id, barrier));

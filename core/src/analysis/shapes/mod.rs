@@ -81,7 +81,8 @@ pub struct Shapes {
 impl Shapes {
     pub fn new(subject: Subject) -> Shapes {
         let Subject { f, cfg, requests, .. } = subject;
-        let query = |&(inst, request)| if let Request::Query(query) = request { Some((inst, query)) } else { None };
+        let query =
+            |&(inst, request)| if let Request::Query(query) = request { Some((inst, query)) } else { None };
         let mut solver = Solver {
             subject,
             queries: requests.iter().filter_map(query).collect(),

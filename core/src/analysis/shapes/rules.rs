@@ -12,7 +12,10 @@ impl Solver<'_> {
         let Subject { f, loops, .. } = self.subject;
         if let Some(query) = self.queries.get(&inst) {
             let unit = Shape::Strided(std::array::from_fn(|axis| (axis == query.axis).into()));
-            return Some((if query.quantity == Quantity::LocalId { unit } else { Shape::Uniform }, Cause::Query));
+            return Some((
+                if query.quantity == Quantity::LocalId { unit } else { Shape::Uniform },
+                Cause::Query,
+            ));
         }
         let varying = |cause| Some((Shape::Varying, cause));
         if let Some(cause) = self.varies_by_itself(inst) {
@@ -36,7 +39,8 @@ impl Solver<'_> {
             };
         }
         operands.iter().try_for_each(|&operand| self.shapes.so_far(operand).map(drop))?;
-        let Some(&strided) = operands.iter().find(|&&operand| self.shapes.of(operand) != Shape::Uniform) else {
+        let Some(&strided) = operands.iter().find(|&&operand| self.shapes.of(operand) != Shape::Uniform)
+        else {
             return Some((Shape::Uniform, Cause::Operands));
         };
         match f[inst].op {
@@ -57,7 +61,8 @@ impl Solver<'_> {
         let effects = Effects::of(module, f, inst);
         if matches!(op, Op::Alloca { .. }) {
             Some(Cause::Alloca)
-        } else if !effects.writes.is_empty() || op.as_access().is_some_and(|(_, access)| !access.is_simple()) {
+        } else if !effects.writes.is_empty() || op.as_access().is_some_and(|(_, access)| !access.is_simple())
+        {
             Some(Cause::SideEffect)
         } else {
             (acquires && !effects.reads.is_empty()).then_some(Cause::MayBeLocked)
@@ -80,11 +85,15 @@ impl Solver<'_> {
                 BinOp::Add => vec![(lhs, 1), (rhs, 1)],
                 BinOp::Or if f[inst].flags.contains(Flags::DISJOINT) => vec![(lhs, 1), (rhs, 1)],
                 BinOp::Sub => vec![(lhs, 1), (rhs, -1)],
-                BinOp::Mul => vec![constant(rhs).map(|by| (lhs, by)).or_else(|| Some((rhs, constant(lhs)?)))?],
+                BinOp::Mul => {
+                    vec![constant(rhs).map(|by| (lhs, by)).or_else(|| Some((rhs, constant(lhs)?)))?]
+                }
                 BinOp::Shl => vec![(lhs, 2_i64.checked_pow(constant(rhs)?.try_into().ok()?)?)],
                 // This pair is a `trunc` and a `sext`.
                 BinOp::AShr => match *f.op_of(lhs)? {
-                    Op::Binary { op: BinOp::Shl, lhs: value, rhs: amount } if amount == rhs => vec![(value, 1)],
+                    Op::Binary { op: BinOp::Shl, lhs: value, rhs: amount } if amount == rhs => {
+                        vec![(value, 1)]
+                    }
                     _ => return None,
                 },
                 _ => return None,

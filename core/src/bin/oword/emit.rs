@@ -39,7 +39,9 @@ impl Emit {
         Ok(match self {
             Emit::Ir => session.output(request)?,
             Emit::Diff => session.report_all(request)?.iter().map(diff).collect(),
-            Emit::Remarks => session.report_all(request)?.iter().map(|function| remarks(input, function)).collect(),
+            Emit::Remarks => {
+                session.report_all(request)?.iter().map(|function| remarks(input, function)).collect()
+            }
             Emit::Json => {
                 let (diagnostics, functions) = (session.diagnostics(request)?, session.report_all(request)?);
                 let json = Json { diagnostics, functions, checks, output: session.output(request)? };
@@ -47,7 +49,12 @@ impl Emit {
             }
             Emit::Link => {
                 let pipeline = request.passes.as_deref().map_or(Ok(Pipeline::default()), str::parse)?;
-                let setup = Setup { passes: link_passes(&pipeline), dump: request.dump, group_size: request.group_size, ..Setup::default() };
+                let setup = Setup {
+                    passes: link_passes(&pipeline),
+                    dump: request.dump,
+                    group_size: request.group_size,
+                    ..Setup::default()
+                };
                 Link { text: session.text().into(), setup }.encode() + "\n"
             }
         })
@@ -66,7 +73,9 @@ fn link_passes(pipeline: &Pipeline) -> Vec<link::Pass> {
 fn diff(function: &FunctionReport) -> String {
     let rows = &function.diff;
     let is_changed = |row: &Row| row.change != Change::Same;
-    let is_shown = |at: &usize| rows[at.saturating_sub(CONTEXT)..rows.len().min(at + CONTEXT + 1)].iter().any(is_changed);
+    let is_shown = |at: &usize| {
+        rows[at.saturating_sub(CONTEXT)..rows.len().min(at + CONTEXT + 1)].iter().any(is_changed)
+    };
     let (mut text, mut next) = (String::new(), None);
     for at in (0..rows.len()).filter(is_shown) {
         if next.replace(at + 1) != Some(at) {
@@ -88,7 +97,11 @@ fn remarks(input: &Input, function: &FunctionReport) -> String {
         let code = remark.code.as_ref().map(|code| format!(" [{code}]")).unwrap_or_default();
         format!("{}: {pass}: {}: {}{code}\n", input.at(place), remark.kind, remark.text)
     };
-    function.stages.iter().flat_map(|stage| stage.remarks.iter().map(|remark| line(&stage.pass, remark))).collect()
+    function
+        .stages
+        .iter()
+        .flat_map(|stage| stage.remarks.iter().map(|remark| line(&stage.pass, remark)))
+        .collect()
 }
 
 fn place_of(function: &FunctionReport, inst: oword::ir::Inst) -> Option<Place> {
@@ -101,7 +114,11 @@ fn place_of(function: &FunctionReport, inst: oword::ir::Inst) -> Option<Place> {
 pub fn passes() -> String {
     let describe = PASSES.iter().map(|pass| {
         let knobs = pass.knobs.iter().map(|knob| {
-            let values = if let Values::Choice(choices) = knob.values { choices.join("|") } else { knob.default_value() };
+            let values = if let Values::Choice(choices) = knob.values {
+                choices.join("|")
+            } else {
+                knob.default_value()
+            };
             format!("    {:<30}{}\n", format!("{}={values}", knob.name), knob.help)
         });
         let state = if pass.on_by_default { "on" } else { "off" };

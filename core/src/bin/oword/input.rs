@@ -37,7 +37,12 @@ impl Input {
         let Link { text, setup } =
             Link::decode(url).map_err(|error| Failure::Input(format!("error: {error}")))?;
         let passes = request.passes.or_else(|| Some(link::spec(&setup.passes)));
-        let request = Request { passes, dump: request.dump.or(setup.dump), group_size: request.group_size.or(setup.group_size), ..request };
+        let request = Request {
+            passes,
+            dump: request.dump.or(setup.dump),
+            group_size: request.group_size.or(setup.group_size),
+            ..request
+        };
         Ok(Input { name: "<link>".into(), session: Session::new(text), request })
     }
 

@@ -113,7 +113,11 @@ fn transform(arguments: Transform) -> Result<u8, Failure> {
     };
     arguments.dump.map_or(Ok(()), |number| input.require_dump(number.get()))?;
     input.validate()?;
-    let checks = arguments.check.then(|| input.session.check_all(&input.request)).transpose().map_err(Failure::Usage)?;
+    let checks = arguments
+        .check
+        .then(|| input.session.check_all(&input.request))
+        .transpose()
+        .map_err(Failure::Usage)?;
     let text = arguments.emit.render(&mut input, checks.as_deref()).map_err(Failure::Usage)?;
     write(arguments.output, text.as_bytes())?;
     let checks = checks.unwrap_or_default();

@@ -24,7 +24,9 @@ pub fn run(path: Option<&Path>) -> Result<u8, Failure> {
     finished.status.map(|status| status as u8).map_err(|fault| {
         let message = format!("the program {fault}");
         Failure::Input(match fault.site.and_then(|(f, inst)| input.session.place_of(&f, inst)) {
-            Some(place) => input.render(&Diagnostic { severity: Severity::Error, message, place, related: Vec::new() }),
+            Some(place) => {
+                input.render(&Diagnostic { severity: Severity::Error, message, place, related: Vec::new() })
+            }
             None => format!("{}:1:1: error: {message}", input.name),
         })
     })
@@ -55,7 +57,8 @@ pub fn status(checks: &[FunctionCheck]) -> u8 {
 
 /// `8`, `8,4` or `8,4,2`
 pub fn parse_group_size(text: &str) -> Result<[u32; 3], &'static str> {
-    let sizes: Option<Vec<u32>> = text.split([',', 'x']).map(|size| size.trim().parse().ok().filter(|&size| size > 0)).collect();
+    let sizes: Option<Vec<u32>> =
+        text.split([',', 'x']).map(|size| size.trim().parse().ok().filter(|&size| size > 0)).collect();
     match sizes.as_deref() {
         Some(&[x]) => Ok([x, 1, 1]),
         Some(&[x, y]) => Ok([x, y, 1]),

@@ -3,7 +3,7 @@
 use super::{Builtin, Candidate, lanewise, reduction};
 use crate::analysis::arithmetic::float::{self, Round};
 use crate::exec::operators::{is_float_zero, sign_bit};
-use crate::exec::{Choices, Flaw, Lane};
+use crate::exec::{Choices, Flaw, Lane, Result};
 use crate::ir::{BinOp, Flags, FloatKind, Int, Type};
 
 pub(super) fn intrinsic(call: &Candidate, family: &str) -> Option<Builtin> {
@@ -187,13 +187,7 @@ impl Choices {
     }
 
     /// This only moves a bit, so a NaN keeps its payload.
-    fn copy_sign(
-        &mut self,
-        kind: FloatKind,
-        flags: Flags,
-        value: &Lane,
-        sign: &Lane,
-    ) -> crate::exec::Result<Lane> {
+    fn copy_sign(&mut self, kind: FloatKind, flags: Flags, value: &Lane, sign: &Lane) -> Result<Lane> {
         let (ty, bit) = (Type::Int(value.width()), sign_bit(kind));
         let [value, sign] = [value, sign].map(|lane| self.under_fast_math(kind, flags, lane.clone()));
         let size = self.binary(BinOp::And, Flags::empty(), ty, &value, &Lane::new(bit.not()))?;

@@ -1,7 +1,8 @@
 //! Intrinsics on integers, and what `atomicrmw` computes.
 
+use super::float::Extreme;
 use super::{Builtin, Candidate, builtin, lanewise, reduction};
-use crate::analysis::arithmetic::overflows;
+use crate::analysis::arithmetic::{int_binary, overflows};
 use crate::exec::{Choices, Lane, Result, Val};
 use crate::ir::{BinOp, Flags, Int, IntPredicate, RmwOp, Type};
 use num_bigint::{BigInt, Sign};
@@ -138,8 +139,7 @@ fn saturating(op: BinOp, signed: bool, a: &Int, b: &Int) -> Option<Int> {
     if op == BinOp::Shl && b.to_u64()? >= width.into() {
         return None;
     }
-    let exact =
-        crate::analysis::arithmetic::int_binary(op, if signed { Flags::NSW } else { Flags::NUW }, a, b);
+    let exact = int_binary(op, if signed { Flags::NSW } else { Flags::NUW }, a, b);
     Some(exact.unwrap_or_else(|_| match signed {
         true if a.is_negative() => Int::signed_min(width),
         true => Int::signed_min(width).not(),
@@ -183,7 +183,7 @@ impl Choices {
         Ok(match (op, ty) {
             (RmwOp::Xchg, _) => value.clone(),
             (RmwOp::FMax | RmwOp::FMin | RmwOp::FMaximum | RmwOp::FMinimum, Type::Float(kind)) => {
-                self.float_extreme(super::float::Extreme::named(&name[1..]), kind, Flags::empty(), old, value)
+                self.float_extreme(Extreme::named(&name[1..]), kind, Flags::empty(), old, value)
             }
             (RmwOp::Nand, _) => self
                 .integer(BinOp::And, old, value)

@@ -11,7 +11,7 @@ mod mve;
 mod opencl;
 mod printf;
 
-use super::{Lane, Machine, Program, Result, Shape, Val};
+use super::{Choices, Lane, Machine, Program, Result, Shape, Val};
 use crate::ir::{Call, Flags, Function, Inst, Type};
 use std::rc::Rc;
 
@@ -82,7 +82,7 @@ pub(super) fn builtin(run: impl Fn(&mut Machine, &[Val]) -> Result<Val> + 'stati
 
 /// A function that computes each lane from the same lane of its first `N` arguments.
 fn lanewise<const N: usize>(
-    compute: impl Fn(&mut super::Choices, [&Lane; N]) -> Result<Lane> + 'static,
+    compute: impl Fn(&mut Choices, [&Lane; N]) -> Result<Lane> + 'static,
 ) -> Option<Builtin> {
     builtin(move |machine, args| {
         args[0]
@@ -91,9 +91,7 @@ fn lanewise<const N: usize>(
 }
 
 /// A function that combines the lanes of all its arguments, from first to last.
-fn reduction(
-    combine: impl Fn(&mut super::Choices, &Lane, &Lane) -> Result<Lane> + 'static,
-) -> Option<Builtin> {
+fn reduction(combine: impl Fn(&mut Choices, &Lane, &Lane) -> Result<Lane> + 'static) -> Option<Builtin> {
     builtin(move |machine, args| {
         let mut rest = args.iter().flat_map(Val::lanes).skip(1);
         rest.try_fold(args[0].scalar().clone(), |so_far, lane| {

@@ -84,8 +84,5 @@ fn divergence(grid: &Grid, id: [u32; 3], first: &CallStack, other: &CallStack) -
         (None, barrier) => (format!("{item} waits at a barrier after {zero} has returned"), barrier),
         (barrier, None) => (format!("{item} returns while {zero} waits at a barrier"), barrier),
     };
-    Box::new(Fault {
-        site: barrier.cloned(),
-        ..*Fault::undefined(format!("{DIVERGENT_BARRIER}: {cause}"))
-    })
+    Box::new(Fault { site: barrier.cloned(), ..*Fault::undefined(format!("{DIVERGENT_BARRIER}: {cause}")) })
 }

@@ -45,7 +45,8 @@ pub fn choose(facts: &Facts, state_arrays: &StateArrays) -> Result<Vec<Private>,
         let Op::Alloca { ty, count, align, .. } = f[inst].op else { break };
         let count = count.map_or(Some(1), |count| f.as_int(count)?.to_u64());
         let bytes = module.alloc_size(ty).zip(count).and_then(|(size, count)| size.checked_mul(count));
-        let sharing = if state_arrays.honoured.contains(&inst) { Sharing::StateArray } else { sharing(facts, inst) };
+        let sharing =
+            if state_arrays.honoured.contains(&inst) { Sharing::StateArray } else { sharing(facts, inst) };
         let copy = || {
             let align = align.max(module.abi_align(ty))?;
             let padded = bytes?.checked_next_multiple_of(align)?;
@@ -55,7 +56,8 @@ pub fn choose(facts: &Facts, state_arrays: &StateArrays) -> Result<Vec<Private>,
         let widened = match sharing {
             Sharing::InTurn | Sharing::StateArray => None,
             _ => Some(copy().ok_or_else(|| {
-                let text = format!("each work-item needs its own `{}`, whose size is not known", f.name_of(inst));
+                let text =
+                    format!("each work-item needs its own `{}`, whose size is not known", f.name_of(inst));
                 Refusal::new(Reason::UnsupportedIr, inst, text)
             })?),
         };

@@ -18,7 +18,8 @@ pub fn inline_callees(module: &Module, kernel: &Kernel, prepared: &mut Prepared)
     let graph = CallGraph::new(&kernel.callees);
     refuse_hidden_calls(module, &prepared.f, &graph)?;
     let required = graph.reaching(|callee| needs_the_work_item(module, callee));
-    let wanted = graph.reaching(|callee| required.contains(callee.name()) || !requests(module, callee).is_empty());
+    let wanted =
+        graph.reaching(|callee| required.contains(callee.name()) || !requests(module, callee).is_empty());
 
     let Prepared { f, declarations, inlined, .. } = prepared;
     // Each inlined callee, with the entry for the copy that held the call.
@@ -26,7 +27,9 @@ pub fn inline_callees(module: &Module, kernel: &Kernel, prepared: &mut Prepared)
     let mut pending = f.all_insts().map(|inst| (inst, None)).collect_vec();
     let mut seams = FxHashSet::default();
     while let Some((call, caller)) = pending.pop() {
-        let Some(callee) = graph.callee(f, call).filter(|callee| wanted.contains(callee.name())) else { continue };
+        let Some(callee) = graph.callee(f, call).filter(|callee| wanted.contains(callee.name())) else {
+            continue;
+        };
         let name = callee.name();
         let is_recursive = successors(caller, |&at: &usize| history[at].1).any(|at| history[at].0 == name);
         if is_recursive || !can_inline(f, call, callee) {
@@ -59,7 +62,9 @@ pub fn may_take_a_lock(f: &Function, callees: &[Arc<Function>]) -> bool {
         Op::Store { .. } => false,
         op => match op.as_access() {
             Some((_, access)) => access.atomic.as_ref().is_some_and(|atomic| atomic.ordering.acquires()),
-            None => f.direct_call(inst).is_some_and(|(name, _)| LOCKING_CALLS.iter().any(|part| name.contains(part))),
+            None => f
+                .direct_call(inst)
+                .is_some_and(|(name, _)| LOCKING_CALLS.iter().any(|part| name.contains(part))),
         },
     };
     let mut bodies = std::iter::once(f).chain(callees.iter().map(|callee| &**callee));
@@ -94,24 +99,32 @@ fn refuse_hidden_calls(module: &Module, f: &Function, graph: &CallGraph) -> Resu
     let indirect_target = std::cell::LazyCell::new(|| risky_indirect_target(module));
     let obstacle = |body: &Function, inst: Inst| {
         let call = body[inst].op.as_call()?;
-        let is_convergent = module.call_attributes(body, call).any(|attribute| attribute.name() == "convergent");
+        let is_convergent =
+            module.call_attributes(body, call).any(|attribute| attribute.name() == "convergent");
         let hidden = |text: String| Some(Refusal::new(Reason::BarrierInUninlinableCallee, inst, text));
         if let Some(ConstantKind::InlineAsm(_)) = body.as_constant(call.callee).map(|callee| &callee.kind) {
-            return hidden("its `convergent` inline assembly may hold a barrier".into()).filter(|_| is_convergent);
+            return hidden("its `convergent` inline assembly may hold a barrier".into())
+                .filter(|_| is_convergent);
         }
         let kind = |name: &Symbol| module.global(name.as_str()).map(|global| &global.kind);
-        let Some(name) = body.callee(call).filter(|&name| !matches!(kind(name), Some(GlobalKind::Alias { .. }))) else {
+        let Some(name) =
+            body.callee(call).filter(|&name| !matches!(kind(name), Some(GlobalKind::Alias { .. })))
+        else {
             let target = indirect_target.as_ref()?;
-            return hidden(format!("an indirect call may go to `{target}`, which reaches a barrier or a query"));
+            return hidden(format!(
+                "an indirect call may go to `{target}`, which reaches a barrier or a query"
+            ));
         };
         match name.as_str() {
             known if graph.bodies.contains_key(known) || Builtin::named(module, known).is_some() => None,
             _ if matches!(kind(name), Some(GlobalKind::Function { has_body: true, .. })) => {
                 hidden(format!("`{name}` has an error, so it is not known whether it holds a barrier"))
             }
-            token if token.starts_with("llvm.experimental.convergence.") => {
-                Some(Refusal::new(Reason::UnsupportedIr, inst, "a convergence token cannot be kept for each work-item"))
-            }
+            token if token.starts_with("llvm.experimental.convergence.") => Some(Refusal::new(
+                Reason::UnsupportedIr,
+                inst,
+                "a convergence token cannot be kept for each work-item",
+            )),
             known if !is_convergent || is_library_function(known) => None,
             gpu if gpu.starts_with("llvm.nvvm.") || gpu.starts_with("llvm.amdgcn.") => {
                 Some(Refusal::collective(inst, gpu))
@@ -124,11 +137,15 @@ fn refuse_hidden_calls(module: &Module, f: &Function, graph: &CallGraph) -> Resu
     if let Some(refusal) = first_obstacle(f) {
         return Err(refusal);
     }
-    let Some((culprit, refusal)) = graph.order.iter().find_map(|body| Some((body.name(), first_obstacle(body)?))) else {
+    let Some((culprit, refusal)) =
+        graph.order.iter().find_map(|body| Some((body.name(), first_obstacle(body)?)))
+    else {
         return Ok(());
     };
     let callers = graph.reaching(|body| body.name() == culprit);
-    let call = f.all_insts().find(|&inst| graph.callee(f, inst).is_some_and(|callee| callers.contains(callee.name())));
+    let call = f
+        .all_insts()
+        .find(|&inst| graph.callee(f, inst).is_some_and(|callee| callers.contains(callee.name())));
     Err(Refusal::new(refusal.reason, call, format!("in `{culprit}`, {}", refusal.text)))
 }
 
@@ -148,7 +165,8 @@ fn risky_indirect_target(module: &Module) -> Option<Symbol> {
     }
     // Lists such as `@llvm.used` are for the compiler, not the program.
     let data = module.globals().filter(|global| !global.name.as_str().starts_with("llvm."));
-    data.filter_map(|global| global.constant()).for_each(|value| value.for_each_global(&mut |name| taken.push(name)));
+    data.filter_map(|global| global.constant())
+        .for_each(|value| value.for_each_global(&mut |name| taken.push(name)));
 
     let mut risky = CallGraph::new(&bodies).reaching(|body| needs_the_work_item(module, body));
     risky.extend(taken.iter().filter(|name| Builtin::named(module, name.as_str()).is_some()));
@@ -164,7 +182,8 @@ struct CallGraph<'a> {
 
 impl<'a> CallGraph<'a> {
     fn new(functions: &'a [Arc<Function>]) -> CallGraph<'a> {
-        let mut graph = CallGraph { order: functions, bodies: FxHashMap::default(), callers: FxHashMap::default() };
+        let mut graph =
+            CallGraph { order: functions, bodies: FxHashMap::default(), callers: FxHashMap::default() };
         for body in functions {
             graph.bodies.insert(body.name().as_str(), body);
             for (callee, _) in body.all_insts().filter_map(|inst| body.direct_call(inst)) {

@@ -19,17 +19,22 @@ const MAX_ITEMS: usize = 4096;
 pub fn refuse_divergent_barrier(facts: &Facts) -> Result<(), Refusal> {
     let Facts { f, shapes, .. } = facts;
     let unavoidable = unavoidable_blocks(facts);
-    for &(branch, _) in shapes.risky_branches.iter().filter(|(branch, _)| unavoidable.contains(&f.block_of(*branch))) {
+    for &(branch, _) in
+        shapes.risky_branches.iter().filter(|(branch, _)| unavoidable.contains(&f.block_of(*branch)))
+    {
         let items = work_items(facts.group_size).take(MAX_ITEMS);
-        let Some(ways) = items.map(|id| Some((id, target(facts, branch, id)?))).collect::<Option<Vec<_>>>() else {
+        let Some(ways) = items.map(|id| Some((id, target(facts, branch, id)?))).collect::<Option<Vec<_>>>()
+        else {
             continue;
         };
         let ways = ways.into_iter().unique_by(|&(_, target)| target).collect_vec();
         if ways.len() == 1 {
             continue;
         }
-        let stops = ways.into_iter().filter_map(|(id, target)| Some((id, next_stops(facts, target)?))).collect_vec();
-        let apart = stops.iter().array_combinations().find(|[(_, a), (_, b)]| a.iter().all(|stop| !b.contains(stop)));
+        let stops =
+            ways.into_iter().filter_map(|(id, target)| Some((id, next_stops(facts, target)?))).collect_vec();
+        let apart =
+            stops.iter().array_combinations().find(|[(_, a), (_, b)]| a.iter().all(|stop| !b.contains(stop)));
         if let Some([first, second]) = apart {
             let axes = facts.kernel.axes;
             let fate = |(id, stops): &([u32; 3], Vec<Next>)| {
@@ -37,10 +42,18 @@ pub fn refuse_divergent_barrier(facts: &Facts) -> Result<(), Refusal> {
                     Next::Barrier(number) => format!("waits at barrier {number}"),
                     Next::Return => "returns".into(),
                 };
-                format!("work-item {} {}", id[..axes].iter().format(","), stops.iter().map(describe).format(" or "))
+                format!(
+                    "work-item {} {}",
+                    id[..axes].iter().format(","),
+                    stops.iter().map(describe).format(" or ")
+                )
             };
             let size = facts.group_size[..axes].iter().format("×");
-            let text = format!("in a group of {size}, this branch means that {} while {}", fate(first), fate(second));
+            let text = format!(
+                "in a group of {size}, this branch means that {} while {}",
+                fate(first),
+                fate(second)
+            );
             return Err(Refusal::new(Reason::DivergentBarrier, branch, text));
         }
     }
@@ -83,6 +96,7 @@ fn target(facts: &Facts, branch: Inst, id: [u32; 3]) -> Option<Block> {
 fn next_stops(Facts { f, split, .. }: &Facts, start: Block) -> Option<Vec<Next>> {
     let blocks = split.reach(f, start);
     let stops = blocks.iter().filter_map(|&block| split.exit_at(f, block)).unique().collect_vec();
-    let is_open = stops.is_empty() || blocks.iter().any(|&block| f[f.terminator(block)].op == Op::Unreachable);
+    let is_open =
+        stops.is_empty() || blocks.iter().any(|&block| f[f.terminator(block)].op == Op::Unreachable);
     (!is_open).then_some(stops)
 }

@@ -41,7 +41,9 @@ impl Evaluator<'_> {
         let (ty, flags) = (f[inst].ty, f[inst].flags);
         match f[inst].op {
             _ if !ty.is_int() => None,
-            Op::Binary { op, lhs, rhs } => arithmetic::int_binary(op, flags, &self.value(lhs)?, &self.value(rhs)?).ok(),
+            Op::Binary { op, lhs, rhs } => {
+                arithmetic::int_binary(op, flags, &self.value(lhs)?, &self.value(rhs)?).ok()
+            }
             Op::ICmp { predicate, lhs, rhs } => {
                 arithmetic::icmp(predicate, flags, &self.value(lhs)?, &self.value(rhs)?).map(Int::from_bool)
             }

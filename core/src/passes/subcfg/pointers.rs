@@ -33,7 +33,11 @@ pub fn uses_of_pointer(module: &Module, f: &Function, root: Value) -> Vec<(Inst,
                 }
                 Op::Load { .. } | Op::ICmp { .. } => Use::Read,
                 Op::Store { value, .. } | Op::AtomicRmw { value, .. } | Op::CmpXchg { new: value, .. } => {
-                    if value == pointer { Use::Escape } else { Use::Write }
+                    if value == pointer {
+                        Use::Escape
+                    } else {
+                        Use::Write
+                    }
                 }
                 Op::Call(_) => use_as_argument(module, f, user, pointer),
                 _ => Use::Escape,
@@ -52,7 +56,8 @@ fn use_as_argument(module: &Module, f: &Function, inst: Inst, pointer: Value) ->
     let use_at = |index: usize| {
         let has = |names: &[&str]| {
             let mut attributes = module.argument_attributes(f, call, index);
-            attributes.any(|attribute| names.contains(&attribute.as_str()) || names.contains(&attribute.name()))
+            attributes
+                .any(|attribute| names.contains(&attribute.as_str()) || names.contains(&attribute.name()))
         };
         match index {
             0 if copies_or_fills => Use::Write,

@@ -63,13 +63,16 @@ impl Prepared {
             let (argument, declared) = (Value::Param(param), f.param(param).clone());
             let uses = uses_of_pointer(module, f, argument);
             if let Some(&(write, _)) = uses.iter().find(|(_, kind)| *kind == Use::Write) {
-                let text = format!("the `byval` argument `{}` is written, and all work-items would share it", declared.name);
+                let text = format!(
+                    "the `byval` argument `{}` is written, and all work-items would share it",
+                    declared.name
+                );
                 return Err(Refusal::new(Reason::UnsupportedIr, write, text));
             }
             if uses.iter().any(|(_, kind)| matches!(kind, Use::MayWrite | Use::Escape)) {
                 let users = f.users(argument).unique().collect_vec();
                 let first = f.insts(f.entry()).next().expect("a block has a terminator");
- let mut cursor = Cursor::at(f, Position::Before(first));
+                let mut cursor = Cursor::at(f, Position::Before(first));
                 let copy = copy_by_value(module, &mut cursor, &declared, argument, &mut self.declarations);
                 let text = || format!("the size of the `byval` argument `{}` is not known", declared.name);
                 let copy = copy.ok_or_else(|| Refusal::new(Reason::UnsupportedIr, None, text()))?;
@@ -96,7 +99,9 @@ impl Prepared {
             f.remove(barrier);
         }
         let after = |f: &Function, barrier| f.next(barrier).expect("a block ends in a terminator");
-        for barrier in kept.extract_if(.., |barrier| matches!(f[after(f, *barrier)].op, Op::Ret(_))).collect_vec() {
+        for barrier in
+            kept.extract_if(.., |barrier| matches!(f[after(f, *barrier)].op, Op::Ret(_))).collect_vec()
+        {
             self.merged.push((barrier, "the return just after it"));
             f.remove(barrier);
         }
@@ -108,12 +113,18 @@ impl Prepared {
 
 /// Drops what is true of one work-item's run but not of a loop over all of them.
 fn drop_one_item_promises(module: &Module, f: &mut Function) {
-    const MARKERS: [&str; 4] =
-        ["llvm.var.annotation", "llvm.experimental.noalias.scope.decl", "llvm.invariant.start", "llvm.invariant.end"];
+    const MARKERS: [&str; 4] = [
+        "llvm.var.annotation",
+        "llvm.experimental.noalias.scope.decl",
+        "llvm.invariant.start",
+        "llvm.invariant.end",
+    ];
     const METADATA: [&str; 3] = ["noalias", "alias.scope", "invariant.group"];
     let mut orphans = Vec::new();
     for inst in f.all_insts().collect_vec().into_iter().rev() {
-        let is_marker = f.direct_call(inst).is_some_and(|(name, _)| MARKERS.iter().any(|marker| name.starts_with(marker)));
+        let is_marker = f
+            .direct_call(inst)
+            .is_some_and(|(name, _)| MARKERS.iter().any(|marker| name.starts_with(marker)));
         if is_lifetime_marker(f, inst) || is_marker && !f.is_used(inst) {
             orphans.extend(f[inst].op.operands());
             f.remove(inst);

@@ -42,7 +42,8 @@ pub fn refuse_odd_control_flow(f: &Function) -> Result<(), Refusal> {
         }
     }
     f.blocks().find(|&block| f.is_address_taken(block)).map_or(Ok(()), |block| {
-        let text = format!("the address of `{}` is taken, so that block cannot be copied", f.block_name(block));
+        let text =
+            format!("the address of `{}` is taken, so that block cannot be copied", f.block_name(block));
         Err(Refusal::new(Reason::UnsupportedIr, f.terminator(block), text))
     })
 }

@@ -23,7 +23,8 @@ pub fn respell_queries(
                 return Err(Refusal::new(Reason::UnsupportedQuery, inst, text));
             }
             Request::Query(query) => {
-                let is_spelled_right = matches!(f[inst].op, Op::Load { ptr, .. } if f.as_constant(ptr).is_some());
+                let is_spelled_right =
+                    matches!(f[inst].op, Op::Load { ptr, .. } if f.as_constant(ptr).is_some());
                 if is_spelled_right && fixed_answer(kernel, query).is_none() {
                     continue;
                 }
@@ -51,7 +52,8 @@ pub fn respell_queries(
 /// Loads the launch global that answers `query`.
 pub fn load_global(module: &Module, cursor: &mut Cursor, query: Query) -> Value {
     let name = query.global().expect("a global holds this quantity");
-    let (ty, space) = module.global(&name).map_or((Type::I64, 0), |global| (global.value_type(), global.space));
+    let (ty, space) =
+        module.global(&name).map_or((Type::I64, 0), |global| (global.value_type(), global.space));
     let address = cursor.f.global(Symbol::new(&name), ty, space);
     cursor.load(Type::I64, address, module.abi_align(Type::I64).unwrap_or(1))
 }

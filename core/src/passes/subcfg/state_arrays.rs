@@ -23,14 +23,18 @@ impl StateArrays {
         for array in f.insts(f.entry()).filter(|&inst| is_tagged(inst) && is_per_item(facts, inst)) {
             found.honoured.insert(array);
             let accesses = f.users(array).flat_map(|address| f.users(address));
-            let (stores, loads): (Vec<_>, Vec<_>) = accesses.partition(|&inst| matches!(f[inst].op, Op::Store { .. }));
+            let (stores, loads): (Vec<_>, Vec<_>) =
+                accesses.partition(|&inst| matches!(f[inst].op, Op::Store { .. }));
             let before_a_store = blocks_leading_to(facts, &stores);
             let is_final = |&load: &Inst| {
                 let block = f.block_of(load);
                 !before_a_store.contains(&block)
                     && !stores.iter().any(|&store| f.block_of(store) == block && f.precedes(load, store))
             };
-            let reusable = f.users(array).filter(|&address| is_tagged(address)).chain(loads.into_iter().filter(is_final));
+            let reusable = f
+                .users(array)
+                .filter(|&address| is_tagged(address))
+                .chain(loads.into_iter().filter(is_final));
             found.reusable.extend(reusable.map(|inst| (inst, array)));
         }
         found
@@ -44,7 +48,9 @@ fn is_per_item(facts: &Facts, array: Inst) -> bool {
     let stays_inside = |address: Inst, user: Inst| {
         let accessed = match &f[user].op {
             Op::Load { access, .. } if access.is_simple() => f[user].ty,
-            Op::Store { value, access, .. } if access.is_simple() && *value != address.into() => f.type_of(*value),
+            Op::Store { value, access, .. } if access.is_simple() && *value != address.into() => {
+                f.type_of(*value)
+            }
             _ => return false,
         };
         module.store_size(accessed).is_some_and(|size| Some(size) <= module.alloc_size(element))

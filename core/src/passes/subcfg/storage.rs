@@ -75,14 +75,16 @@ pub fn choose(facts: &Facts, state_arrays: &StateArrays, rules: Rules) -> Result
         Storage::Recomputed(recipe) => &recipe.bases[..],
         _ => &[],
     });
-    let bases = bases.filter(|&&base| listed.insert(base)).map(|&base| decide((base, Vec::new()))).collect_vec();
+    let bases =
+        bases.filter(|&&base| listed.insert(base)).map(|&base| decide((base, Vec::new()))).collect_vec();
     kept.extend(bases);
 
     let is_stored = |value: &&Kept| matches!(value.storage, Storage::Slot | Storage::Array(_));
     match kept.iter().filter(is_stored).find(|value| module.alloc_size(f[value.inst].ty).is_none()) {
         None => Ok(kept),
         Some(&Kept { inst, .. }) => {
-            let text = format!("`{}` outlives a barrier, but a `{}` cannot be stored", f.name_of(inst), f[inst].ty);
+            let text =
+                format!("`{}` outlives a barrier, but a `{}` cannot be stored", f.name_of(inst), f[inst].ty);
             Err(Refusal::new(Reason::UnsupportedIr, inst, text))
         }
     }
@@ -101,7 +103,11 @@ fn cheapest(facts: &Facts, rules: Rules, inst: Inst, crosses: &[usize]) -> Resul
         return Err(WhyArray::LeavesDivergentLoop(barrier));
     }
     if shape == Shape::Uniform {
-        return if rules.uniform_slots { Ok(Storage::Slot) } else { Err(WhyArray::SwitchedOff("uniform-slots")) };
+        return if rules.uniform_slots {
+            Ok(Storage::Slot)
+        } else {
+            Err(WhyArray::SwitchedOff("uniform-slots"))
+        };
     }
     let mut recipe = Recipe::default();
     recipe.add(facts, inst, &mut FxHashSet::default())?;
@@ -136,14 +142,18 @@ impl Recipe {
 }
 
 /// Each value that is live at a barrier, with those barriers: found by walking back from its uses.
-fn crossing_values(Facts { f, cfg, split, supplied, .. }: &Facts) -> Result<Vec<(Inst, Vec<usize>)>, Refusal> {
+fn crossing_values(
+    Facts { f, cfg, split, supplied, .. }: &Facts,
+) -> Result<Vec<(Inst, Vec<usize>)>, Refusal> {
     let mut crossing = Vec::new();
     if split.barriers().next().is_none() {
         return Ok(crossing);
     }
     let mut last_live = SecondaryMap::<Block, Option<Inst>>::new();
     let (mut pending, mut work) = (Vec::new(), 0);
-    for inst in f.all_insts().filter(|inst| !supplied.contains_key(inst) && !matches!(f[*inst].op, Op::Alloca { .. })) {
+    for inst in
+        f.all_insts().filter(|inst| !supplied.contains_key(inst) && !matches!(f[*inst].op, Op::Alloca { .. }))
+    {
         for user in f.users(inst).dedup() {
             // A phi uses its input at the end of the predecessor.
             let inputs = f.incoming(user).iter().filter(|input| input.value == inst.into());

@@ -15,7 +15,8 @@ pub struct Inlined {
 
 /// Whether [`inline`] can handle this call. Exceptions and block addresses would need more care.
 pub fn can_inline(f: &Function, call: Inst, callee: &Function) -> bool {
-    let fits = matches!(&f[call].op, Op::Call(call) if call.ty == callee.signature().ty() && !call.ty.variadic);
+    let fits =
+        matches!(&f[call].op, Op::Call(call) if call.ty == callee.signature().ty() && !call.ty.variadic);
     let is_plain = |block| {
         !callee.is_address_taken(block) && !callee.insts(block).any(|inst| callee[inst].op.is_exception_pad())
     };
@@ -35,7 +36,8 @@ pub fn inline(
     let mut mapping = Mapping::default();
     let args = f[call].op.as_call().expect("the instruction is a call").args.clone();
     for (param, arg) in callee.params().zip(args) {
-        let copy = copy_by_value(module, &mut Cursor::before(f, call), callee.param(param), arg.value, declarations);
+        let copy =
+            copy_by_value(module, &mut Cursor::before(f, call), callee.param(param), arg.value, declarations);
         mapping.values.insert(Value::Param(param), copy.unwrap_or(arg.value));
     }
 
@@ -64,7 +66,8 @@ pub fn inline(
     if ty == Type::Void {
         f.remove(call);
     } else {
-        let result = if results.is_empty() { f.poison(ty) } else { Cursor::before(f, call).phi(ty, results).into() };
+        let result =
+            if results.is_empty() { f.poison(ty) } else { Cursor::before(f, call).phi(ty, results).into() };
         f.replace(call, result);
     }
     Inlined { insts, seams: [entry, continuation] }

@@ -36,7 +36,8 @@ impl Scope {
         for param in f.params() {
             let name = &f.param(param).name;
             scope.next_number = name.number().map_or(scope.next_number, |number| number.saturating_add(1));
-            let binding = Binding { meaning: Meaning::Value(Value::Param(param)), is_defined: true, span: None };
+            let binding =
+                Binding { meaning: Meaning::Value(Value::Param(param)), is_defined: true, span: None };
             if scope.bindings.insert(name.clone(), binding).is_some() {
                 return Err(Diagnostic::error(Span::new(0, 1), format!("two parameters are named `{name}`")));
             }
@@ -61,7 +62,8 @@ impl Scope {
         let binding = self.look_up(&name, span, || Meaning::Block(f.create_block()));
         match binding.meaning {
             Meaning::Block(block) => Ok(block),
-            Meaning::Value(_) => Err(Diagnostic::error(span, format!("`{name}` is a value, not a block")).with(binding.span, "as here")),
+            Meaning::Value(_) => Err(Diagnostic::error(span, format!("`{name}` is a value, not a block"))
+                .with(binding.span, "as here")),
         }
     }
 
@@ -74,7 +76,13 @@ impl Scope {
     }
 
     /// Makes an instruction that has a result. Without a `name`, it takes the next number.
-    pub fn define_value(&mut self, f: &mut Function, name: Option<Name>, data: InstData, span: Span) -> Read<(Inst, Name)> {
+    pub fn define_value(
+        &mut self,
+        f: &mut Function,
+        name: Option<Name>,
+        data: InstData,
+        span: Span,
+    ) -> Read<(Inst, Name)> {
         let name = self.claim(name, span)?;
         let inst = match self.bindings.get(&name).copied() {
             None => f.create(data),
@@ -88,7 +96,10 @@ impl Scope {
             }
             Some(other) => return Err(clash(&name, span, other)),
         };
-        self.bindings.insert(name.clone(), Binding { meaning: Meaning::Value(inst.into()), is_defined: true, span: Some(span) });
+        self.bindings.insert(
+            name.clone(),
+            Binding { meaning: Meaning::Value(inst.into()), is_defined: true, span: Some(span) },
+        );
         Ok((inst, name))
     }
 
@@ -116,7 +127,9 @@ impl Scope {
         match name.number() {
             Some(number) if number < next => {
                 let cause = if self.implied == Some(number) {
-                    format!("a block or result that has no name, such as the entry block, has silently taken `{name}`")
+                    format!(
+                        "a block or result that has no name, such as the entry block, has silently taken `{name}`"
+                    )
                 } else {
                     "numbers must rise through a function".into()
                 };
@@ -139,9 +152,15 @@ impl Scope {
         let undefined = self.bindings.iter().filter(|(_, binding)| !binding.is_defined);
         let Some((name, used)) = undefined.min_by_key(|(_, binding)| binding.span) else { return Ok(()) };
         let is_block = |binding: &Binding| matches!(binding.meaning, Meaning::Block(_));
-        let peers = self.bindings.iter().filter(|(_, other)| other.is_defined && is_block(other) == is_block(used));
-        let near = nearest(name.as_str(), peers.map(|(other, _)| other.as_str())).filter(|_| name.number().is_none());
-        let problem = if is_block(used) { format!("there is no block named `{name}`") } else { format!("`{name}` is never defined") };
+        let peers =
+            self.bindings.iter().filter(|(_, other)| other.is_defined && is_block(other) == is_block(used));
+        let near = nearest(name.as_str(), peers.map(|(other, _)| other.as_str()))
+            .filter(|_| name.number().is_none());
+        let problem = if is_block(used) {
+            format!("there is no block named `{name}`")
+        } else {
+            format!("`{name}` is never defined")
+        };
         let hint = near.map(|other| format!("; did you mean `%{other}`?")).unwrap_or_default();
         let error = Diagnostic::error(used.span.unwrap_or_default(), problem + &hint);
         Err(error.with(near.and_then(|other| self.bindings[other].span), "a similar name"))
@@ -160,9 +179,11 @@ fn mismatch(name: &Name, actual: Type, wanted: Type, definition: Option<&Op>) ->
 
 fn clash(name: &Name, span: Span, other: Binding) -> Diagnostic {
     if other.is_defined {
-        let message = format!("`{name}` is already defined; each name has one definition, so choose a new one");
+        let message =
+            format!("`{name}` is already defined; each name has one definition, so choose a new one");
         Diagnostic::error(span, message).with(other.span, "first defined here")
     } else {
-        Diagnostic::error(span, format!("`{name}` is used both as a block and as a value")).with(other.span, "used here")
+        Diagnostic::error(span, format!("`{name}` is used both as a block and as a value"))
+            .with(other.span, "used here")
     }
 }

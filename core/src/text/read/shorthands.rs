@@ -29,7 +29,10 @@ impl Shorthands {
             let layout = (index == 0).then(|| memmem::find(text.as_bytes(), b"target datalayout")).flatten();
             let is_alias = |&at: &usize| {
                 let body = text[at + finder.needle().len()..].trim_start();
-                text[..at].trim_end().ends_with('=') && !body.starts_with('{') && !body.starts_with("<{") && first_word(body) != "opaque"
+                text[..at].trim_end().ends_with('=')
+                    && !body.starts_with('{')
+                    && !body.starts_with("<{")
+                    && first_word(body) != "opaque"
             };
             let mut read_to = 0;
             for at in layout.into_iter().chain(finder.find_iter(text.as_bytes()).filter(is_alias)) {

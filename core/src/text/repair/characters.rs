@@ -19,7 +19,10 @@ pub fn replace_carriage_returns(draft: &mut Repaired) {
     let bytes = draft.text.as_bytes();
     let is_alone = |&at: &usize| bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
     if let Some(first) = memchr2(b'\r', b'\n', bytes).filter(is_alone) {
-        let breaks = memchr_iter(b'\r', bytes).filter(is_alone).map(|at| Edit { range: at..at + 1, text: "\n".into() }).collect();
+        let breaks = memchr_iter(b'\r', bytes)
+            .filter(is_alone)
+            .map(|at| Edit { range: at..at + 1, text: "\n".into() })
+            .collect();
         draft.note(first..first, "lines end in a bare carriage return, which was read as a line break");
         draft.edit(breaks);
     }
@@ -29,7 +32,11 @@ pub fn replace_carriage_returns(draft: &mut Repaired) {
 pub fn drop_colour_codes(draft: &mut Repaired) {
     let bytes = draft.text.as_bytes();
     let sequence = |at: usize| {
-        let digits = bytes[at + 1..].strip_prefix(b"[")?.iter().take_while(|&&byte| byte.is_ascii_digit() || byte == b';').count();
+        let digits = bytes[at + 1..]
+            .strip_prefix(b"[")?
+            .iter()
+            .take_while(|&&byte| byte.is_ascii_digit() || byte == b';')
+            .count();
         matches!(bytes.get(at + 2 + digits), Some(b'm' | b'K')).then(|| Edit::delete(at..at + 3 + digits))
     };
     let edits: Vec<_> = memchr_iter(ESCAPE, bytes).filter_map(sequence).collect();

@@ -47,7 +47,7 @@ fn demangled_names(text: &str) -> Vec<Range<usize>> {
             let length = name_length(&rest[..rest.len().min(LONGEST_NAME)], Some(at) == callee);
             let name = line.get(at + 1..at + 1 + length).unwrap_or_default().trim_end();
             if (name.contains(['(', '<', ':']) || name.contains(" for ")) && !name.contains('"') {
-is_certain |= name.contains("::") || Some(at) == callee && name.contains('(');
+                is_certain |= name.contains("::") || Some(at) == callee && name.contains('(');
                 names.push(start..start + name.len());
             }
         }
@@ -85,7 +85,21 @@ fn name_length(text: &[u8], is_callee: bool) -> usize {
             b')' | b'>' | b']' | b'}' | b',' if depth == 0 => break,
             b')' | b'>' | b']' | b'}' => {
                 depth -= 1;
-                let goes_on = starts(at + 1, &["(", "::", " const", " volatile", " &", " (.", " [clone", " [base", " [complete", " [deleting"]);
+                let goes_on = starts(
+                    at + 1,
+                    &[
+                        "(",
+                        "::",
+                        " const",
+                        " volatile",
+                        " &",
+                        " (.",
+                        " [clone",
+                        " [base",
+                        " [complete",
+                        " [deleting",
+                    ],
+                );
                 if is_callee && depth == 0 && byte == b')' && !goes_on {
                     return list;
                 }

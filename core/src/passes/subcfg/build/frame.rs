@@ -76,7 +76,8 @@ impl<'a> Frame<'a> {
                 Storage::Reused(_) | Storage::Recomputed(_) => {}
             }
         }
-        let widened = plan.allocas.iter().filter_map(|private| Some((private.inst, private.widened?))).collect_vec();
+        let widened =
+            plan.allocas.iter().filter_map(|private| Some((private.inst, private.widened?))).collect_vec();
         widened.iter().for_each(|&(inst, share)| allocate(inst, share, true, ".all"));
         widened.iter().for_each(|&(inst, _)| f.remove(inst));
 

@@ -21,12 +21,19 @@ pub struct ItemLoops {
 
 impl ItemLoops {
     /// Moves the piece to the end of `f`, inside new loops that lead to `dispatch` or else to `exit`.
-    pub fn wrap(f: &mut Function, frame: &Frame, piece: &Piece, dispatch: Option<Block>, exit: Block) -> ItemLoops {
+    pub fn wrap(
+        f: &mut Function,
+        frame: &Frame,
+        piece: &Piece,
+        dispatch: Option<Block>,
+        exit: Block,
+    ) -> ItemLoops {
         let prefix = format!("subcfg.{}", piece.number);
         let start = f.add_block(prefix.as_str(), None);
         let (mut ids, mut item, mut header) = (Vec::new(), None, start);
         for (axis, &size) in frame.sizes.iter().enumerate().rev() {
-            let outer = std::mem::replace(&mut header, f.add_block(format!("{prefix}.for.{}", AXES[axis]), None));
+            let outer =
+                std::mem::replace(&mut header, f.add_block(format!("{prefix}.for.{}", AXES[axis]), None));
             Cursor::at_end(f, outer).br(header);
             let first = Incoming { value: f.int(Type::I64, 0), block: outer };
             let mut cursor = Cursor::at_end(f, header);
@@ -43,10 +50,13 @@ impl ItemLoops {
         piece.blocks().for_each(|block| f.move_block(block, None));
         adopt_copies(f, piece);
 
-        let mut loops = ItemLoops { start, header, ids, item: item.expect("a kernel has an axis"), next: None };
+        let mut loops =
+            ItemLoops { start, header, ids, item: item.expect("a kernel has an axis"), next: None };
         // A sub-CFG that no work-item ever finishes needs no way to the next one.
         if !piece.sub_cfg.exits.is_empty() {
-            let latches = AXES[..frame.sizes.len()].iter().map(|axis| f.add_block(format!("{prefix}.next.{axis}"), None));
+            let latches = AXES[..frame.sizes.len()]
+                .iter()
+                .map(|axis| f.add_block(format!("{prefix}.next.{axis}"), None));
             let latches = latches.collect_vec();
             let value = lead_exits_to(f, piece, latches[0]);
             loops.next = Some(Incoming { value, block: latches[latches.len() - 1] });
@@ -88,7 +98,8 @@ fn lead_exits_to(f: &mut Function, piece: &Piece, latch: Block) -> Value {
 fn write_latch(f: &mut Function, latch: Block, id: Inst, size: Value, after: Block) {
     let (name, header, one) = (f.name_of(id).clone(), f.block_of(id), f.int(Type::I64, 1));
     let mut cursor = Cursor::at_end(f, latch);
-    let step = cursor.insert_flagged(Op::Binary { op: BinOp::Add, lhs: id.into(), rhs: one }, Type::I64, Flags::NUW);
+    let step =
+        cursor.insert_flagged(Op::Binary { op: BinOp::Add, lhs: id.into(), rhs: one }, Type::I64, Flags::NUW);
     let value = cursor.named(step.into(), name.with_suffix(".next"));
     let more = cursor.icmp(IntPredicate::Ult, value, size);
     cursor.named(more, name.with_suffix(".more"));

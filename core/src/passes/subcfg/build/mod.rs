@@ -93,7 +93,8 @@ impl<'a> Piece<'a> {
     /// Its blocks in the output: the one after its barrier, the other originals, then the copies.
     fn blocks(&self) -> impl Iterator<Item = Block> {
         let SubCfg { blocks, start, .. } = self.sub_cfg;
-        let originals = blocks.iter().filter(move |&block| block != start && !self.copies.blocks.contains_key(block));
+        let originals =
+            blocks.iter().filter(move |&block| block != start && !self.copies.blocks.contains_key(block));
         let copies = blocks.iter().filter_map(|block| self.copies.blocks.get(block));
         std::iter::once(start).chain(originals).chain(copies).copied()
     }

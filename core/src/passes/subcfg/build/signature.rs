@@ -23,7 +23,10 @@ pub fn unmark(module: &Module, f: &mut Function) {
         for attribute in std::mem::take(&mut signature.attributes.0) {
             let alone = Attributes(vec![attribute]);
             if module.expand(&alone).any(is_false_now) {
-                signature.attributes.0.extend(module.expand(&alone).filter(|kept| !is_false_now(kept)).map(written_out));
+                signature
+                    .attributes
+                    .0
+                    .extend(module.expand(&alone).filter(|kept| !is_false_now(kept)).map(written_out));
             } else {
                 signature.attributes.0.extend(alone.0);
             }

@@ -52,7 +52,10 @@ fn cause(facts: &Facts, inst: Inst, cx: &Context) -> String {
         Cause::Operands => {
             let strided =
                 op.operands().into_iter().filter(|&value| shapes.of(value) != Shape::Uniform).unique();
-            format!("gets its stride through `{opcode}` from {}", strided.take(3).map(described).format(" and "))
+            format!(
+                "gets its stride through `{opcode}` from {}",
+                strided.take(3).map(described).format(" and ")
+            )
         }
         Cause::VaryingOperand(value) => format!("uses {}", described(value)),
         Cause::LeftLoop(value) => {

@@ -56,7 +56,10 @@ impl Table {
                 table.bytes_in_arrays = table.bytes_in_arrays.saturating_add(size.saturating_mul(count));
             }
             let crosses = crosses.iter().map(|&barrier| barrier as u32).collect();
-            table.rows.push(KeptValue { crosses, ..row(*inst, place, reasons::why_storage(facts, *inst, storage), bytes) });
+            table.rows.push(KeptValue {
+                crosses,
+                ..row(*inst, place, reasons::why_storage(facts, *inst, storage), bytes)
+            });
         }
         for &Private { inst, bytes, sharing, widened } in allocas {
             let (place, size, copies) = match widened {
