@@ -1,12 +1,17 @@
 // The page outlives its engine.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { editor, expect, link, open, paste, plain, saved, test } from "./support.ts";
 
 /** Makes every worker run `sabotage` first on any command that mentions `@cursed`. */
 async function curse(context, sabotage: string): Promise<void> {
   await context.route("**/worker.js", async (route) => {
-    const response = await route.fetch();
+    const script = readFileSync(
+      join(process.env.OWORD_SITE, new URL(route.request().url()).pathname),
+      "utf8",
+    );
     const trap = `self.addEventListener("message", ({ data }) => { if (JSON.stringify(data).includes("@cursed")) { ${sabotage} } });`;
-    await route.fulfill({ response, body: trap + (await response.text()) });
+    await route.fulfill({ contentType: "text/javascript", body: trap + script });
   });
 }
 
