@@ -1,21 +1,105 @@
-//! The examples that the page can open.
+//! What the page teaches: lessons, help on each pass, and a glossary. `web/build` makes the tables from Markdown.
 
-use oword::link::{Link, Setup};
+mod panel;
+
+use oword::link::{Link, Pass, Setup};
+use yew::Html;
+
+pub use panel::panel;
+
+include!(concat!(env!("OUT_DIR"), "/lessons.rs"));
+
+struct Lesson {
+    name: &'static str,
+    title: &'static str,
+    /// HTML.
+    introduction: &'static str,
+    input: &'static str,
+    /// The program that the input was compiled from, and the command.
+    source: Option<[&'static str; 2]>,
+    scene: Scene,
+    steps: &'static [Step],
+}
+
+/// The question and the answer are HTML.
+struct Step {
+    question: &'static str,
+    button: &'static str,
+    scene: Scene,
+    answer: &'static str,
+}
+
+/// All that a step shows, so that steps can be taken in any order. An empty field asks for the default.
+struct Scene {
+    /// As for `--passes`.
+    passes: &'static str,
+    function: &'static str,
+    /// The pass whose changes are on view.
+    stage: &'static str,
+    tab: &'static str,
+    /// Text of the input, whose first occurrence is selected.
+    select: &'static str,
+}
+
+impl Scene {
+    /// Only the passes that are on. The engine's own parser would bring every pass into the page's download.
+    fn passes(&self) -> Vec<Pass> {
+        let pass = |step: &str| {
+            let mut parts = step.split(['<', ';', '>']);
+            let mut pass = Pass { name: parts.next()?.to_owned(), on: true, knobs: Default::default() };
+            for (knob, value) in parts.filter_map(|setting| setting.split_once('=')) {
+                pass.knobs.insert(knob.to_owned(), value.to_owned());
+            }
+            Some(pass)
+        };
+        self.passes.split_terminator(',').filter_map(pass).collect()
+    }
+
+    fn stage(&self) -> Option<usize> {
+        self.passes().iter().position(|pass| pass.name == self.stage)
+    }
+
+    fn function(&self) -> Option<String> {
+        (!self.function.is_empty()).then(|| self.function.to_owned())
+    }
+}
 
 /// Each lesson's name and title.
 pub fn list() -> Vec<(&'static str, &'static str)> {
-    vec![("01-seven-loads", "Seven loads become two")]
+    LESSONS.iter().map(|lesson| (lesson.name, lesson.title)).collect()
 }
 
-/// The setup need only name the passes that the lesson uses; the page lists the others, switched off.
+/// The setup names only the passes that the lesson uses; the page lists the others, switched off.
 /// With no pass named, it takes the default pipeline.
 pub fn open(name: &str) -> Option<Link> {
-    let text = include_str!("../../../www/lessons/01-seven-loads/input.ll").to_owned();
-    (name == list()[0].0)
-        .then(|| Link { text, setup: Setup { lesson: Some(name.to_owned()), ..Setup::default() } })
+    let Lesson { input, scene, .. } = LESSONS.iter().find(|lesson| lesson.name == name)?;
+    let setup = Setup {
+        passes: scene.passes(),
+        function: scene.function(),
+        stage: scene.stage(),
+        tab: scene.tab.to_owned(),
+        lesson: Some(name.to_owned()),
+        ..Setup::default()
+    };
+    Some(Link { text: (*input).to_owned(), setup })
 }
 
 /// A line on a word of IR under the mouse.
-pub fn explain(_word: &str) -> Option<String> {
-    None
+pub fn explain(word: &str) -> Option<String> {
+    if let Some(bits) = word.strip_prefix('i').and_then(|bits| bits.parse::<u32>().ok()) {
+        return Some(format!("A {bits}-bit integer. Each instruction says whether it counts as signed."));
+    }
+    let matches =
+        |entry: &str| entry.strip_suffix('*').map_or(entry == word, |start| word.starts_with(start));
+    GLOSSARY.iter().find(|(entry, _)| matches(entry)).map(|(_, meaning)| (*meaning).to_owned())
+}
+
+/// The opening, the rules and the origin from the manual page of `pass`.
+pub fn manual(pass: &str) -> Html {
+    MANUALS.iter().find(|(name, _)| *name == pass).map(|(_, html)| rendered(html)).unwrap_or_default()
+}
+
+/// Only for the tables above: users' text never comes this way.
+fn rendered(html: &'static str) -> Html {
+    Html::from_html_unchecked(html.into())
 }

@@ -1,5 +1,6 @@
 //! What the user can do to the state.
 
+use oword::link::Pass;
 use oword::passes::Offer;
 
 use super::selection::Target;
@@ -37,6 +38,11 @@ pub enum Action {
     SetGroupSize(Option<[u32; 3]>),
     SetArgument(usize, String),
 
+    /// Run only these passes, for a step of a lesson. `stage` counts among them.
+    Arrange {
+        passes: Vec<Pass>,
+        stage: Option<usize>,
+    },
     /// Show the changes of one row, or of the whole pipeline.
     ShowStage(Option<usize>),
     /// Show the next or the previous stage.
@@ -112,6 +118,12 @@ impl State {
                 self.results.runs.fresh = false;
             }
 
+            Action::Arrange { passes, stage } => {
+                self.renumber_rows(|_| None);
+                (self.setup.passes, self.setup.stage, self.setup.pinned) = (passes, stage, None);
+                self.sparse = true;
+                self.complete_pipeline();
+            }
             Action::ShowStage(row) => {
                 (self.setup.stage, self.touched) = (row, row.or(self.touched));
                 self.left_open.clear();

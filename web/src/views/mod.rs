@@ -104,7 +104,7 @@ pub fn page(ui: &Ui) -> Html {
                 { ui.pane(Pane::Passes, "pipeline", pipeline::list(ui)) }
                 <Splitter label="Width of the pipeline" variable="--side" upright=true />
                 <div class="main">
-                    <div class="above">{ note(state) }</div>
+                    <div class="above">{ note(state) }{ crate::lessons::panel(ui) }</div>
                     <div class="stage">
                         <div class={classes!("texts", two_listings.then_some("two-listings"))}>
                             { ui.pane(Pane::Input, "input", input::pane(ui)) }

@@ -180,11 +180,13 @@ fn control(ui: &Ui, row: usize, knob: &KnobInfo, value: &str) -> Html {
 pub fn help(ui: &Ui, name: &str) -> Html {
     let Some(info) = info(ui, name) else { return html! { <p>{ "This release has no such pass." }</p> } };
     html! {
-        <div class="stack">
-            <p>{ &info.help }{ "." }</p>
+        <div class="manual">
+            { crate::lessons::manual(name) }
+            if !info.knobs.is_empty() { <h3>{ "Knobs" }</h3> }
             for knob in &info.knobs {
                 <p><code>{ &knob.name }</code>{ ": " }{ &knob.help }{ "." }</p>
             }
+            <p class="muted">{ format!("The whole manual page is docs/passes/{name}.md in oword's source.") }</p>
         </div>
     }
 }

@@ -1,0 +1,90 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Page } from "@playwright/test";
+import { card, editor, expect, link, open, paste, plain, ROOT, read, test } from "./support.ts";
+
+const LESSONS = readdirSync(join(ROOT, "www/lessons")).filter((name) => !name.includes("."));
+
+function guide(page: Page) {
+  return page.getByTestId("lesson");
+}
+
+function onward(page: Page) {
+  return page.getByTestId("onward");
+}
+
+for (const name of LESSONS) {
+  test(`each step of ${name} shows what it describes`, async ({ page }) => {
+    await open(page, `#lesson=${name}`);
+    const steps = read(`www/lessons/${name}/lesson.md`).split("\n## ").slice(1);
+    for (const [index, step] of steps.entries()) {
+      const setting = (key: string) => step.match(new RegExp(`^${key} (.*)`, "m"))?.[1];
+      await expect(onward(page)).toHaveText(step.split("\n")[0]);
+      await expect(guide(page)).toContainText("Make your prediction");
+      await onward(page).click();
+      await expect(guide(page)).not.toContainText("Make your prediction");
+
+      const passes = setting("passes")?.split(",");
+      if (passes) {
+        await expect(page.getByRole("switch", { checked: true })).toHaveCount(passes.length);
+      }
+      const tab = new RegExp(setting("tab") ?? "picture", "i");
+      await expect(page.getByRole("tab", { selected: true })).toHaveText(tab);
+      const shown = setting("tab") === "check" ? setting("check") : undefined;
+      if (shown) {
+        await expect(page.getByRole("tabpanel")).toContainText(/agreed/.test(shown) ? /agreed/i : /differ/i);
+      }
+      const selected = setting("select");
+      if (selected) {
+        await expect(editor(page).locator(".line-lit").filter({ hasText: selected })).toBeVisible();
+      }
+      if (index + 1 < steps.length) {
+        await onward(page).click();
+      }
+    }
+  });
+}
+
+test("steps can be taken in any order, and lead on to the next lesson", async ({ page }) => {
+  await open(page, "#lesson=02-threshold");
+  await page.getByRole("button", { name: "Question 3" }).click();
+  await expect(card(page, "xe-gather-coalesce").getByLabel("threshold", { exact: true })).toHaveValue("3");
+  await onward(page).press("Enter");
+  await expect(onward(page)).toHaveText("Next lesson");
+  await page.keyboard.press("Enter");
+  await expect(editor(page)).toContainText("@window");
+  await onward(page).click();
+  await expect(page.getByTestId("picture")).toContainText("straddles");
+});
+
+test("a lesson shows its source, folds away, and goes with its text", async ({ page }) => {
+  await open(page, "#lesson=14-swapped-shift");
+  await guide(page).getByRole("button", { name: "Source" }).click();
+  await expect(page.getByRole("dialog")).toContainText("dst[i] = src[1 << i];");
+  await expect(page.getByRole("dialog")).toContainText("-mcpu=cortex-m55");
+  await page.keyboard.press("Escape");
+  await guide(page).getByRole("button", { name: "Fold" }).click();
+  await expect(onward(page)).toBeHidden();
+  await paste(page, plain("mine"));
+  await expect(guide(page)).toHaveCount(0);
+});
+
+test("a pass's help is the start of its manual page", async ({ page }) => {
+  await open(page);
+  await card(page, "xe-gather-coalesce").getByRole("button", { name: "Help" }).click();
+  const help = page.getByRole("dialog");
+  await expect(help.getByRole("heading", { level: 3 })).toHaveText(["Rules", "Origin", "Knobs"]);
+  await expect(help).toContainText("BSD-3-Clause");
+  await expect(help.locator("abbr", { hasText: "OWORD" })).toHaveAttribute("title", /16 bytes/);
+});
+
+test("an opcode or a term under the mouse is explained", async ({ page }) => {
+  await open(page, link(plain("f")));
+  await editor(page).getByText("add", { exact: true }).hover();
+  await expect(page.locator(".explanation")).toContainText("Adds integers");
+  await open(page, "#lesson=03-alignment");
+  await expect(guide(page).locator("abbr", { hasText: "OWORD" }).first()).toHaveAttribute(
+    "title",
+    /16 bytes/,
+  );
+});
