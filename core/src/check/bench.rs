@@ -10,7 +10,7 @@ use super::inventor::Inventor;
 use super::launch::{self, Launch, Side};
 use super::surroundings::{Source, Surroundings};
 use super::trace::Trace;
-use crate::analysis::kernel::Query;
+use crate::analysis::kernel::{Marking, Query};
 use crate::exec::{
     Addresses, FaultKind, Lane, Limits, ObjectId, ObjectKind, Probes, Program, Promises, Region, Result,
 };
@@ -73,6 +73,8 @@ pub struct Recipe<'a> {
     pub is_program_start: bool,
     /// Whether the input is to be looked at, not to find bugs: no aliases, no poison, no huge numbers.
     pub is_calm: bool,
+    /// Whether both sides must round alike, whatever their fast-math flags allow.
+    pub is_exact: bool,
 }
 
 /// An input, and what "before" does on it.
@@ -138,6 +140,15 @@ impl Bench {
         names.filter_map(pointer).take(16).collect()
     }
 
+    pub fn is_kernel(&self) -> bool {
+        Marking::of(self.before.module(), self.function.signature()).is_some()
+    }
+
+    /// Whether the function is where a program starts. A kernel may have that name too.
+    pub fn is_main(&self) -> bool {
+        self.function.name().as_str() == "main" && !self.is_kernel()
+    }
+
     pub fn visibility(&self, global: ObjectId) -> Visibility {
         // Our own passes work on one function, and assume nothing about the rest of the module.
         if self.shares_ids {
@@ -170,17 +181,19 @@ impl Bench {
             given: &[],
             is_program_start: false,
             is_calm: false,
+            is_exact: false,
         }
     }
 
-    fn state(&self, program: &Rc<Program>, side: Side, steps: u64) -> State {
-        let role = if side == Side::Before { Role::Before { leeway: self.leeway } } else { Role::After };
-        State::new(program, role, Limits { steps, bytes: MAX_BYTES })
+    fn state(&self, program: &Rc<Program>, side: Side, recipe: Recipe) -> State {
+        let leeway = if recipe.is_exact { Flags::NSZ } else { self.leeway };
+        let role = if side == Side::Before { Role::Before { leeway } } else { Role::After };
+        State::new(program, role, Limits { steps: recipe.max_steps, bytes: MAX_BYTES })
     }
 
     /// Makes up an input, and runs "before" on it.
     pub fn invent(&self, recipe: Recipe) -> Trial {
-        let mut state = self.state(&self.before, Side::Before, recipe.max_steps);
+        let mut state = self.state(&self.before, Side::Before, recipe);
         let mut dice = Dice::new(recipe.variant, &self.favourites);
         if recipe.is_calm {
             dice.style = Style { numbers: dice.style.numbers.min(Numbers::Varied), ..Style::default() };
@@ -247,7 +260,7 @@ impl Bench {
     }
 
     pub fn replay(&self, program: &Rc<Program>, side: Side, recipe: Recipe, input: &Input) -> Trace {
-        let mut state = self.state(program, side, recipe.max_steps);
+        let mut state = self.state(program, side, recipe);
         for buffer in &input.buffers {
             state.memory.add_buffer(ObjectKind::Buffer, buffer.address, buffer.size, FILLER);
         }

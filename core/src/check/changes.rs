@@ -124,6 +124,19 @@ pub fn nearest_change(f: &Function, start: Inst, changed: &[Inst]) -> Option<Ins
     fallback
 }
 
+/// Whether the rewrite of this one function cannot have used fast-math: it has no such arithmetic,
+/// and has neither inlined nor folded a call that may have.
+pub fn is_exact(old: &Function, new: &Function) -> bool {
+    let relaxed = Flags::REASSOC | Flags::ARCP | Flags::AFN | Flags::CONTRACT;
+    let callees = |f: &Function| {
+        let calls = f.all_insts().filter_map(|inst| Some((f.direct_call(inst)?.0, f[inst].ty)));
+        let telling = calls.filter(|(name, ty)| !name.starts_with("llvm.") || ty.scalar().is_float());
+        telling.map(|(name, _)| name.to_owned()).collect_vec()
+    };
+    [old, new].iter().all(|f| f.all_insts().all(|inst| !f[inst].flags.intersects(relaxed)))
+        && callees(old) == callees(new)
+}
+
 /// The fast-math flags that the rewrite may have used to change a result.
 ///
 /// Our own passes never regroup floating-point arithmetic. And multiplications and additions have

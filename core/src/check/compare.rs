@@ -9,7 +9,6 @@ use super::tally::{MAX_STEP_LIMIT, Tally};
 use super::trace::Trace;
 use super::words::Words;
 use super::{Comparison, Cost, Counterexample, Options, Verdict, alias_promises};
-use crate::analysis::kernel::Marking;
 use crate::exec::{FaultKind, Probes, Program};
 use crate::ir::{Function, Inst, Module, Op, Type};
 use rustc_hash::FxHashSet;
@@ -96,9 +95,7 @@ struct Check<'a> {
 
 impl Check<'_> {
     fn run(mut self) -> Comparison {
-        // A kernel may be called `main` too, and is then launched like any other.
-        let is_main = self.rewritten.name().as_str() == "main"
-            && Marking::of(self.bench.before.module(), self.bench.function.signature()).is_none();
+        let is_main = self.bench.is_main();
         let from_main = if is_main { None } else { self.try_main() };
         let mut simplest: Option<(u64, Counterexample)> = None;
         let mut last_attempt = u32::MAX;
@@ -117,6 +114,12 @@ impl Check<'_> {
                 simplest = simplest.filter(|(least, _)| *least <= weight).or(Some((weight, example)));
             }
         }
+        // Fast-math in a callee may have hidden a difference that `main` makes by itself.
+        let from_main = if is_main && simplest.is_none() && self.tally.has_guesses() {
+            self.try_main()
+        } else {
+            from_main
+        };
         let verdict = match simplest.map(|(_, example)| example).or(from_main) {
             Some(example) => Verdict::Differs(example.into()),
             None => self.tally.verdict(self.unreached.is_empty()),
@@ -161,9 +164,14 @@ impl Check<'_> {
         let (bench, module) = (self.bench, self.bench.before.module());
         let has_main =
             [&bench.before, &bench.after].iter().all(|program| program.module().body("main").is_some());
-        (has_main && Marking::of(module, bench.function.signature()).is_none()).then_some(())?;
-        let recipe =
-            Recipe { launch: &WholeProgram, is_program_start: true, ..bench.recipe(0, MAX_STEP_LIMIT) };
+        (has_main && !bench.is_kernel()).then_some(())?;
+        let is_exact = changes::is_exact(&bench.function, &self.rewritten);
+        let recipe = Recipe {
+            launch: &WholeProgram,
+            is_program_start: true,
+            is_exact,
+            ..bench.recipe(0, MAX_STEP_LIMIT)
+        };
         let trial = Some(bench.invent(recipe))
             .filter(|trial| trial.before.ending.is_ok() && !trial.before.probed.is_empty())?;
         let effort = self.tally.effort;
@@ -220,11 +228,11 @@ impl Check<'_> {
         let is_foreign = !self.bench.shares_ids;
         let well_known =
             trial.before.well_known.as_ref().or(after.well_known.as_ref()).filter(|_| is_foreign);
-        let unfinished = after
-            .ending
-            .as_ref()
-            .err()
-            .filter(|fault| fault.kind != FaultKind::Undefined && departure.event == after.events.len());
+        let unfinished = after.ending.as_ref().err().filter(|fault| {
+            fault.kind != FaultKind::Undefined
+                && departure.event == after.events.len()
+                && departure.doubt.is_some()
+        });
         let doubt = if let Some(guess) = trial.before.guess {
             self.tally.drop_guess(guess);
             return false;

@@ -84,6 +84,8 @@ impl Judge<'_> {
             (_, Err(fault))
                 if fault.kind != FaultKind::Undefined && after.events.len() <= before.events.len() =>
             {
+                let so_far = after.output.len();
+                self.output(so_far.min(before.output.len()), so_far)?;
                 in_course(doubtful("\"after\" did not finish"))
             }
             (Ok(Ending::Returned(old)), Ok(Ending::Returned(new))) if has_as_many_events => {

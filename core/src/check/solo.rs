@@ -68,7 +68,7 @@ fn on_arguments<R>(
         given.push(text.map(read).transpose().map_err(|problem| format!("{}: {problem}", param.name))?);
     }
     let mut recipe = Recipe { given: &given, is_program_start: true, ..bench.recipe(0, RUN_STEPS) };
-    if function.name().as_str() == "main" && given.iter().all(Option::is_none) {
+    if bench.is_main() && given.iter().all(Option::is_none) {
         recipe.launch = &WholeProgram;
     }
     // What was made up should not be the cause of a fault, so other choices get a short try.

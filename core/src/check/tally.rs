@@ -94,6 +94,10 @@ impl Tally {
         *entry = (entry.0 + 1, reason);
     }
 
+    pub fn has_guesses(&self) -> bool {
+        self.guesses > 0
+    }
+
     pub fn wants_more(&self, has_reached_all: bool) -> bool {
         let is_plenty = self.agreed.len() >= WANTED && (has_reached_all || self.attempts >= MAX_ATTEMPTS / 2);
         let budget =

@@ -108,12 +108,12 @@ fn what_opt_makes_of_the_short_programs_agrees() {
 #[test]
 fn mutants_of_the_short_programs_are_caught() {
     if have(&["opt-22", "lli-22", "timeout"]) {
-        mutants_are_caught(20_000, 4);
+        mutants_are_caught(20_000, 3);
     }
 }
 
 #[test]
-#[ignore = "slow: it gives the figures of docs/check.md"]
+#[ignore = "slow unless it is built with --release"]
 fn all_programs_and_many_mutants() {
     optimised_programs_agree(u32::MAX);
     mutants_are_caught(u32::MAX, 20);

@@ -2,7 +2,7 @@
 
 use super::{Builtin, Candidate, lanewise, reduction};
 use crate::analysis::arithmetic::float::{self, Round};
-use crate::exec::operators::{is_float_zero, sign_bit};
+use crate::exec::operators::{is_float_zero, is_settled_float, sign_bit};
 use crate::exec::{Choices, Flaw, Lane, Result};
 use crate::ir::{BinOp, Flags, FloatKind, Int, Type};
 
@@ -23,8 +23,8 @@ pub(super) fn intrinsic(call: &Candidate, family: &str) -> Option<Builtin> {
             })
         }
         "is.fpclass" => lanewise(move |choices, [a, classes]| {
-            Ok(choices
-                .derive(Lane::new(Int::from_bool(classes.bits.bit(float::class_bit(kind, &a.bits)))), [a]))
+            let is_member = Int::from_bool(classes.bits.bit(float::class_bit(kind, &a.bits)));
+            Ok(choices.derive(Lane::new(is_member), Some(a).filter(|a| !is_settled_float(kind, a))))
         }),
         "fptosi.sat" | "fptoui.sat" => {
             let (signed, width) = (family == "fptosi.sat", width?);
