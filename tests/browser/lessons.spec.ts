@@ -28,15 +28,15 @@ for (const name of LESSONS) {
       if (passes) {
         await expect(page.getByRole("switch", { checked: true })).toHaveCount(passes.length);
       }
-      const tab = new RegExp(setting("tab") ?? "picture", "i");
-      await expect(page.getByRole("tab", { selected: true })).toHaveText(tab);
+      const tab = page.getByRole("tab", { name: setting("tab") }).first();
+      await expect(tab).toHaveAttribute("aria-selected", "true");
       const shown = setting("tab") === "check" ? setting("check") : undefined;
       if (shown) {
         await expect(page.getByRole("tabpanel")).toContainText(/agreed/.test(shown) ? /agreed/i : /differ/i);
       }
       const selected = setting("select");
       if (selected) {
-        await expect(editor(page).locator(".line-lit").filter({ hasText: selected })).toBeVisible();
+        await expect(editor(page).locator(".line-lit").filter({ hasText: selected })).toBeInViewport();
       }
       if (index + 1 < steps.length) {
         await onward(page).click();

@@ -156,6 +156,10 @@ fn show(scene: &Scene, Props { editor, send, .. }: &Props) {
     // The reader may have edited the input, so the text is sought where it is now.
     let found = (!scene.select.is_empty()).then(|| editor.text().index_of(scene.select, 0));
     let line = found.and_then(|at| u32::try_from(at).ok()).map(|at| editor.line(at));
+    // The page takes a selected line for one that was clicked, and so would not scroll to it.
+    if let Some(line) = &line {
+        editor.light(&line[..1], true);
+    }
     let actions = [
         Some(Action::Arrange { passes: scene.passes(), stage: scene.stage() }),
         scene.function().map(Action::ShowFunction),
