@@ -15,6 +15,8 @@ use crate::pictures::words::range;
 
 const GUTTER: i32 = 100;
 const BLOCK: i32 = 28;
+/// The room that the last block's caption gets at least, past the end of the ruler if need be.
+const LAST_CAPTION: i32 = 100;
 const BETWEEN_HALVES: i32 = 38;
 /// More shapes than this would stall the page, and nobody could read them.
 const MOST_LANES: usize = 2048;
@@ -69,8 +71,7 @@ pub fn draw(group: &GroupPicture, culprit: Option<&Culprit>, phase: i64, width: 
     }
     if placed.len() < group.members.len() {
         let hidden = group.members.len() - placed.len();
-        canvas.footnote(&format!("{hidden} more overlap these: see the text."),
-        );
+        canvas.footnote(&format!("{hidden} more overlap these: see the text."));
     }
     canvas.legend(left, width, &legend(group));
     canvas.finish(&format!("{} from {}", counted(group.members.len(), noun(group)), group.base))
@@ -85,8 +86,7 @@ impl Drawing<'_> {
             let (from, to) = block_bytes(block);
             if !self.ruler.cuts().any(|cut| cut.0 <= from && to <= cut.1) {
                 let area = self.ruler.area((from, to), self.after_top, BLOCK);
-                let room =
-                    self.room_under(block);
+                let room = self.room_under(block);
                 rows.push(shelves.put((from, to), usize::MAX).unwrap_or_default() as i32);
                 self.blocks.push((block, area, caption(block, room - 8)));
             }
@@ -104,7 +104,8 @@ impl Drawing<'_> {
     fn room_under(&self, block: &BlockPicture) -> i32 {
         let blocks = &self.group.blocks;
         let next = blocks[blocks.partition_point(|other| other.offset < block_bytes(block).1)..].first();
-        self.ruler.x(next.map_or(i64::MAX, |next| next.offset)) - self.ruler.x(block.offset)
+        let room = self.ruler.x(next.map_or(i64::MAX, |next| next.offset)) - self.ruler.x(block.offset);
+        if next.is_some() { room } else { room.max(LAST_CAPTION) }
     }
 
     fn draw_block(&self, canvas: &mut Canvas, block: &BlockPicture, area: Area, caption: &[String]) {
@@ -134,8 +135,10 @@ impl Drawing<'_> {
         if let Some(touched) = straddles {
             let wordings =
                 [format!("▲ straddles {touched} OWORDs"), format!("▲ {touched} OWORDs"), "▲".into()];
-            let fitting =
-                wordings.iter().find(|words| text_width(words) <= self.room_under(block)).unwrap_or(&wordings[2]);
+            let fitting = wordings
+                .iter()
+                .find(|words| text_width(words) <= self.room_under(block))
+                .unwrap_or(&wordings[2]);
             canvas.text("caution", area.left + 6, y, fitting);
         }
     }
@@ -258,7 +261,9 @@ fn legend(group: &GroupPicture) -> Vec<(&'static str, String)> {
     let bytes = group.bytes;
     let (over_read, proof) = match bytes.unproven {
         0 => ("over hatched", ", proven in bounds"),
-        _ if group.proven.is_some_and(|proven| hull([proven, group.used]) != group.used) => ("over hatched", ""),
+        _ if group.proven.is_some_and(|proven| hull([proven, group.used]) != group.used) => {
+            ("over hatched", "")
+        }
         _ => ("unproven crossed", ", not proven to exist"),
     };
     let is_masked = group.members.iter().flat_map(|member| &member.lanes).any(|lane| !lane.is_certain);
