@@ -111,6 +111,8 @@ impl DataLayout {
             ("n", _) => self.native_widths = numbers,
             ("ni", [_, spaces @ ..]) => self.non_integral.extend(spaces),
             ("a", &[_, align, ..]) => self.aggregate_align = bytes(align)?,
+            // Byte offsets are written as a `getelementptr` over `i8`. LLVM refuses this too.
+            ("i", &[8, align, ..]) if align > 8 => return None,
             ("i", &[bits, align, ..]) => _ = self.ints.insert(bits.into(), bytes(align)?),
             ("f", &[bits, align, ..]) => _ = self.floats.insert(bits.into(), bytes(align)?),
             ("v", &[bits, align, ..]) => _ = self.vectors.insert(bits.into(), bytes(align)?),

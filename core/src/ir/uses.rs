@@ -27,16 +27,36 @@ pub(super) struct Uses {
 
 impl Uses {
     pub fn with_capacity(insts: usize) -> Uses {
-        Uses { all: PrimaryMap::with_capacity(2 * insts), first_made: SecondaryMap::with_capacity(insts), newest_of_inst: SecondaryMap::with_capacity(insts), ..Uses::default() }
+        Uses {
+            all: PrimaryMap::with_capacity(2 * insts),
+            first_made: SecondaryMap::with_capacity(insts),
+            newest_of_inst: SecondaryMap::with_capacity(insts),
+            ..Uses::default()
+        }
     }
 
     pub fn users(&self, value: Value) -> impl Iterator<Item = Inst> {
+        self.of(value).map(|(user, _)| user)
+    }
+
+    /// Each user of `value`, with the position among its operands.
+    pub fn of(&self, value: Value) -> impl Iterator<Item = (Inst, usize)> {
         let newest = match value {
             Value::Inst(inst) => self.newest_of_inst[inst].expand(),
             Value::Param(param) => self.newest_of_param[param].expand(),
             Value::Const(_) => None,
         };
-        std::iter::successors(newest, |&at| self.all[at].older.expand()).map(|at| self.all[at].user)
+        std::iter::successors(newest, |&at| self.all[at].older.expand()).map(|at| {
+            let user = self.all[at].user;
+            (user, (at.0 - self.first_made[user]) as usize)
+        })
+    }
+
+    /// Notes that one operand of `user` has changed.
+    pub fn update_one(&mut self, user: Inst, position: usize, old: Value, new: Value) {
+        let changed = Use(self.first_made[user] + position as u32);
+        self.unlink(changed, old);
+        self.link(changed, new);
     }
 
     /// Notes that `user` now has the operands `new`, in place of `old`.

@@ -79,12 +79,22 @@ impl Input {
                 [place.from, place.to].map(|units| str_indices::utf16::to_byte_idx(text, units as usize));
             from..to
         };
-        let related = error
-            .related
-            .iter()
-            .map(|(place, words)| AnnotationKind::Context.span(bytes(*place)).label(words));
-        let snippet = Snippet::source(text)
-            .annotation(AnnotationKind::Primary.span(bytes(error.place)))
+        // The renderer indexes every line that it is given, so give it only those around the error.
+        let places = error.related.iter().map(|(place, _)| *place).chain([error.place]);
+        let first = places.clone().min_by_key(|place| place.from).unwrap_or(error.place);
+        let last = places.max_by_key(|place| place.to).unwrap_or(error.place);
+        let start = text[..bytes(first).start].rfind('\n').map_or(0, |at| at + 1);
+        let end = bytes(last).end;
+        let end = text[end..].find('\n').map_or(text.len(), |at| end + at + 1);
+        let mark = |kind: AnnotationKind, place| {
+            let span = bytes(place);
+            kind.span(span.start - start..span.end - start)
+        };
+        let related =
+            error.related.iter().map(|(place, words)| mark(AnnotationKind::Context, *place).label(words));
+        let snippet = Snippet::source(&text[start..end])
+            .line_start(1 + text[..start].matches('\n').count())
+            .annotation(mark(AnnotationKind::Primary, error.place))
             .annotations(related);
         let renderer = if std::io::stderr().is_terminal() { Renderer::styled() } else { Renderer::plain() };
         let excerpt = renderer.render(&[Group::with_level(Level::ERROR).element(snippet)]);

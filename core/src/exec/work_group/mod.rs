@@ -44,6 +44,7 @@ pub fn run_work_group(
                 Pause::Ended(Ending::Returned(_)) => Vec::new(),
                 Pause::Ended(ending) => return Ok(ending),
             };
+            state.spend(stop.len() as u64)?;
             // A barrier in a helper is a different one for each call of the helper.
             let place = |(function, inst): &(Arc<Function>, Inst)| (function.name().clone(), *inst);
             let first = first_stop.get_or_insert_with(|| stop.clone());

@@ -1,7 +1,7 @@
 //! Changing a function. Every edit goes through here, which keeps use lists and the revision right.
 
 use super::{Block, Function, Inst, InstData, Label, Value};
-use crate::ir::{Constant, ConstantKind, DebugRecord, Dialect, Name, Signature, Span, Symbol, Type};
+use crate::ir::{Constant, ConstantKind, DebugRecord, Dialect, Name, Op, Signature, Span, Symbol, Type};
 use itertools::Itertools;
 use std::sync::Arc;
 
@@ -87,9 +87,16 @@ impl Function {
 
     /// Makes every user of `old` use `new`, which must not itself use `old`.
     pub fn replace_uses(&mut self, old: impl Into<Value>, new: Value) {
-        let old = old.into();
-        for user in self.users(old).dedup().collect_vec() {
-            self.replace_operand(user, old, new);
+        let (old, mut last_user) = (old.into(), None);
+        for (user, position) in self.uses.of(old).collect_vec() {
+            // A phi may have thousands of inputs, which are then replaced one after another.
+            if let Op::Phi(inputs) = &mut self.insts[user].op {
+                inputs[position].value = new;
+                self.uses.update_one(user, position, old, new);
+                self.revision += 1;
+            } else if last_user.replace(user) != Some(user) {
+                self.replace_operand(user, old, new);
+            }
         }
         self.successors.extend(old.as_inst().map(|inst| (inst, new)));
     }

@@ -15,12 +15,13 @@ use plan::{Declined, Round};
 /// Each round analyses the whole function.
 const MAX_ROUNDS: usize = 16;
 /// Whatever the threshold, a function gains at most this many instructions, and
-/// [`GROWTH_FACTOR`] more for each that it has.
+/// [`GROWTH_FACTOR`] more for each that was typed. If copies counted, repeated runs would multiply.
 const BASE_GROWTH: usize = 20_000;
 const GROWTH_FACTOR: usize = 20;
 
 pub fn run(f: &mut Function, cx: &Context) {
-    let mut room = BASE_GROWTH + GROWTH_FACTOR * f.all_insts().count();
+    let typed = f.all_insts().filter(|&inst| f.span(inst).is_some()).count();
+    let mut room = BASE_GROWTH + GROWTH_FACTOR * typed;
     let mut unrolled = Vec::new();
     for _ in 0..MAX_ROUNDS {
         let round = Round::plan(f, cx, &mut room);

@@ -16,7 +16,7 @@ pub fn fold(module: &Module, f: &Function, inst: Inst) -> Option<Constant> {
     let lanes = |lane: &dyn Fn(u32) -> Option<Constant>| build(data.ty, lane);
     let index = |constant: &Constant| u32::try_from(constant.as_int()?.to_u64()?).ok();
     match (&data.op, &operands[..]) {
-        (Op::Gep { source, .. }, _) => address(data, *source, &operands),
+        (Op::Gep { source, .. }, _) => address(module, data, *source, &operands),
         (Op::Cast { op: CastOp::Bitcast, .. }, [value]) if value.ty.lanes() != data.ty.lanes() => {
             regroup(module, value, data.ty)
         }
@@ -132,12 +132,12 @@ fn regroup(module: &Module, value: &Constant, ty: Type) -> Option<Constant> {
     build(ty, &|at| from_bits(ty.scalar(), all.lshr(place(ty, at)).zext_or_trunc(width)))
 }
 
-/// A `getelementptr` of constants is a constant expression.
-fn address(data: &InstData, source: Type, operands: &[&Constant]) -> Option<Constant> {
+/// A `getelementptr` of constants is a constant expression, if its type has a fixed size.
+fn address(module: &Module, data: &InstData, source: Type, operands: &[&Constant]) -> Option<Constant> {
     let bases = std::iter::successors(Some(operands[0]), |base| base.children().first());
     let is_simple = bases.count() <= MAX_ADDRESS_NESTING
         && operands[1..].iter().all(|index| !matches!(index.kind, ConstantKind::Expr(_)))
-        && !matches!(source, Type::Vector(vector) if vector.scalable);
+        && module.alloc_size(source).is_some();
     is_simple.then(|| {
         let (op, operands) =
             (ExprOp::Gep { source, in_range: None }, operands.iter().copied().cloned().collect());
