@@ -85,6 +85,7 @@ export class Editor {
   /** Starts afresh, with nothing to undo. Line ends become `\n`. */
   open(text: string): void {
     this.view.setState(EditorState.create({ doc: text, extensions: this.extensions }));
+    this.goTo(0, false);
   }
 
   text(): string {
