@@ -12,7 +12,9 @@ function median(work) {
   return samples.sort((a, b) => a - b)[3].toFixed(1);
 }
 
-console.log("| Input | Whole output | First report | Edit and report | Check of one function |\n|---|---|---|---|---|");
+console.log(
+  "| Input | Whole output | First report | Edit and report | Check of one function |\n|---|---|---|---|---|",
+);
 for (const path of process.argv.slice(2)) {
   const text = readFileSync(path, "utf8");
   const fresh = (ask) => () => {

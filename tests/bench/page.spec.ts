@@ -45,7 +45,9 @@ function withProbe(text: string, from: number): string {
 }
 
 function openFile(page: Page, text: string): Promise<void> {
-  return page.locator("#file").setInputFiles({ name: "a.ll", mimeType: "text/plain", buffer: Buffer.from(text) });
+  return page
+    .locator("#file")
+    .setInputFiles({ name: "a.ll", mimeType: "text/plain", buffer: Buffer.from(text) });
 }
 
 /** Puts the caret after `word`, then times each letter typed there. */

@@ -157,11 +157,13 @@ impl Thread {
         let tell = on_event.clone();
         let messages = EventListener::new(&worker, "message", move |event| {
             let data = event.unchecked_ref::<MessageEvent>().data();
-            tell.emit(match data.dyn_ref::<Uint8Array>().map(|bytes| postcard::from_bytes(&bytes.to_vec())) {
-                None => Event::Ready,
-                Some(Ok(reply)) => Event::Replied(reply),
-                Some(Err(error)) => Event::Died(error.to_string()),
-            });
+            tell.emit(
+                match data.dyn_ref::<Uint8Array>().map(|bytes| postcard::from_bytes(&bytes.to_vec())) {
+                    None => Event::Ready,
+                    Some(Ok(reply)) => Event::Replied(reply),
+                    Some(Err(error)) => Event::Died(error.to_string()),
+                },
+            );
         });
         let tell = on_event.clone();
         let errors = EventListener::new(&worker, "error", move |event| {

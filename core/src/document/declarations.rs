@@ -28,11 +28,7 @@ fn error(spot: Spot, message: String) -> Diagnostic<Spot> {
 }
 
 impl Environment {
-    pub fn gather(
-        sections: &[Placed],
-        dialect: Dialect,
-        shorthands: Arc<Shorthands>,
-    ) -> Environment {
+    pub fn gather(sections: &[Placed], dialect: Dialect, shorthands: Arc<Shorthands>) -> Environment {
         let mut tables =
             Tables { declarations: Declarations { dialect, ..Declarations::default() }, ..Tables::default() };
         let (mut definitions, mut address_taken, mut position) =
@@ -137,7 +133,8 @@ impl Tables {
 
     /// The first struct that contains itself, or nests too deeply by way of other structs.
     fn endless_struct(&self) -> Option<Diagnostic<Spot>> {
-        let structs = sorted_by(&self.struct_spots, |(_, (section, span))| [*section as i64, span.start.into()]);
+        let structs =
+            sorted_by(&self.struct_spots, |(_, (section, span))| [*section as i64, span.start.into()]);
         let mut heights = FxHashMap::default();
         let (name, spot) = structs
             .into_iter()

@@ -54,9 +54,7 @@ impl Document {
         }
         let sections = recut.read(&shorthands);
         let unchanged = previous.filter(|previous| {
-            let same = |((_, old), (_, new)): (&Placed, &Placed)| {
-                old.declares_the_same_as(new)
-            };
+            let same = |((_, old), (_, new)): (&Placed, &Placed)| old.declares_the_same_as(new);
             previous.sections.len() == sections.len() && previous.sections.iter().zip(&sections).all(same)
         });
         let dialect = crate::text::dialect(text);

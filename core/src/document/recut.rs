@@ -19,13 +19,11 @@ pub struct Recut<'a> {
 impl<'a> Recut<'a> {
     pub fn new(text: &'a str, old: &'a [Placed]) -> Recut<'a> {
         // The place of each old section if it has stayed put, and if it has moved with the end.
-        let range =
-            |(start, section): &Placed| *start as usize..*start as usize + section.text.len();
+        let range = |(start, section): &Placed| *start as usize..*start as usize + section.text.len();
         let old_length = old.last().map_or(0, |last| range(last).end);
         let shift = |offset: usize| (offset + text.len()).wrapping_sub(old_length);
         let in_place = |entry: &Placed| (entry.1.kind, range(entry));
-        let moved =
-            |entry: &Placed| (entry.1.kind, shift(range(entry).start)..shift(range(entry).end));
+        let moved = |entry: &Placed| (entry.1.kind, shift(range(entry).start)..shift(range(entry).end));
 
         let holds = |range: Range<usize>, section: &Section| {
             text.get(range).is_some_and(|found| is_same(found, &section.text))

@@ -52,7 +52,12 @@ pub(super) struct Layout {
 
 impl Layout {
     pub fn with_capacity(insts: usize) -> Layout {
-        Layout { inst_links: SecondaryMap::with_capacity(insts), homes: SecondaryMap::with_capacity(insts), ranks: SecondaryMap::with_capacity(insts), ..Layout::default() }
+        Layout {
+            inst_links: SecondaryMap::with_capacity(insts),
+            homes: SecondaryMap::with_capacity(insts),
+            ranks: SecondaryMap::with_capacity(insts),
+            ..Layout::default()
+        }
     }
 
     pub fn first_block(&self) -> Option<Block> {

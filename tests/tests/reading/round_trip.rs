@@ -14,7 +14,7 @@ fn printed_by_llvm(text: &str) -> Option<(&'static str, String)> {
 /// `text` must come out as typed, and be the same module to LLVM once it is reprinted.
 fn assert_round_trip(what: &str, text: &str) {
     let mut plain = read_text(text);
-plain.notes.retain(|note| !note.message.contains("which LLVM accepts"));
+    plain.notes.retain(|note| !note.message.contains("which LLVM accepts"));
     assert!(
         plain.errors.is_empty() && plain.notes.is_empty(),
         "{what}: {:?} {:?}",

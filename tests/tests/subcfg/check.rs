@@ -40,7 +40,8 @@ fn a_wrong_output_differs_and_the_launch_is_shown() {
 
 #[test]
 fn a_race_or_a_divergent_barrier_is_reported_as_such() {
-    let divergent = "%odd = trunc i64 %id to i1\nbr i1 %odd, label %leave, label %stay\nleave:\nret void\nstay:\nBARRIER";
+    let divergent =
+        "%odd = trunc i64 %id to i1\nbr i1 %odd, label %leave, label %stay\nleave:\nret void\nstay:\nBARRIER";
     for (between, reason) in [("", "data race"), (divergent, "divergent barrier")] {
         let comparison = check(&broadcast(between, "0"), &broadcast(between, "1"), "k");
         let Verdict::CouldNotTell { reason: given } = &comparison.verdict else { panic!("{comparison}") };
@@ -75,20 +76,28 @@ fn kernels_are_compared_with_kernels() {
     assert_agreed(check(&original, &transform(&original, "instsimplify"), "k"), "a simplified kernel");
     assert!(check(&original, &broadcast("BARRIER", "1"), "k").differs());
     let without_barrier = check(&original, &broadcast("", "0"), "k");
-    assert!(without_barrier.differs() && without_barrier.to_string().contains("data race"), "{without_barrier}");
+    assert!(
+        without_barrier.differs() && without_barrier.to_string().contains("data race"),
+        "{without_barrier}"
+    );
 }
 
 #[test]
 fn later_passes_are_checked_with_the_launch_globals_set() {
     let output = transform(&broadcast("BARRIER", "0"), PASS);
-    assert_agreed(check(&output, &transform(&output, "instsimplify,simplifycfg"), "k"), "a simplified output");
+    assert_agreed(
+        check(&output, &transform(&output, "instsimplify,simplifycfg"), "k"),
+        "a simplified output",
+    );
     assert!(check(&output, &transform(&broadcast("BARRIER", "%narrow"), PASS), "k").differs());
 }
 
 #[test]
 fn the_chosen_size_is_the_only_one_tried() {
     let (zero, own_id) = (module(&broadcast("BARRIER", "0")), module(&broadcast("BARRIER", "%narrow")));
-    let at = |size| compare(&zero, &own_id, "k", &Options { group_size: Some([size, 1, 1]), ..Options::default() });
+    let at = |size| {
+        compare(&zero, &own_id, "k", &Options { group_size: Some([size, 1, 1]), ..Options::default() })
+    };
     assert_agreed(at(1), "a group of one");
     assert!(at(2).differs());
 }

@@ -227,7 +227,8 @@ impl App {
     }
 
     fn edited(&mut self, edits: &[Edit], at: u32, line: glue::Line) {
-        let replaced = matches!(edits, [Edit::Splice { insert, .. }] if insert.length() == self.editor.size());
+        let replaced =
+            matches!(edits, [Edit::Splice { insert, .. }] if insert.length() == self.editor.size());
         if !edits.is_empty() {
             self.state.text_changed();
             self.engines.iter_mut().for_each(|engine| engine.text_changed((!replaced).then_some(edits)));

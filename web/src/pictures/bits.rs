@@ -180,7 +180,8 @@ fn draw(switch: &SwitchPicture, width: i32) -> Html {
 /// Puts the sides next to each other if they fit, and else one under the other with bit 0 in line.
 fn arrange([before, after]: &mut [Side; 2], gutter: i32, width: i32) {
     let (old, new) = (before.columns.len() as i32, after.columns.len() as i32);
-    let beside = (width - gutter - before.value_width() - after.value_width() - BETWEEN_SIDES - 4) / (old + new);
+    let beside =
+        (width - gutter - before.value_width() - after.value_width() - BETWEEN_SIDES - 4) / (old + new);
     if beside >= NARROWEST_BIT {
         let bit = beside.min(WIDEST_BIT);
         before.first = Area::new(gutter + before.value_width(), HEADING, bit, ROW - 3);
@@ -195,4 +196,3 @@ fn arrange([before, after]: &mut [Side; 2], gutter: i32, width: i32) {
         after.first = Area::new(right - new * bit, top, bit, ROW - 3);
     }
 }
-

@@ -136,9 +136,9 @@ impl Canvas {
             if class.contains("edge") {
                 self.line(class, (x, y + 6), (x + 15, y + 6));
             } else if *class == "depth" {
- self.rect(class, Area::new(x + 6, y, 3, 12));
- } else {
- self.rect(class, Area::new(x, y, 14, 12));
+                self.rect(class, Area::new(x + 6, y, 3, 12));
+            } else {
+                self.rect(class, Area::new(x, y, 14, 12));
             }
             self.text("dim", x + 20, y + 6, meaning);
             x += needs + 14;

@@ -111,8 +111,7 @@ fn draw_values(kernel: &KernelPicture, width: i32) -> Html {
         });
     }
     if values.len() < kernel.values.len() {
-        canvas.footnote(&format!("and {} more: see the text", kernel.values.len() - values.len()),
-        );
+        canvas.footnote(&format!("and {} more: see the text", kernel.values.len() - values.len()));
     }
     draw_totals(&mut canvas, kernel, width);
     canvas.finish("The values that cross a barrier")

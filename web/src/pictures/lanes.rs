@@ -70,7 +70,8 @@ pub fn view(access: &AccessPicture, width: i32) -> Html {
 
 /// The first round has a row and a sum for each lane. Each later round has one row.
 fn draw(access: &AccessPicture, width: i32) -> Html {
-    let bytes = |lane: &Lane| (i64::from(lane.address), i64::from(lane.address) + i64::from(access.lane_bytes));
+    let bytes =
+        |lane: &Lane| (i64::from(lane.address), i64::from(lane.address) + i64::from(access.lane_bytes));
     let all_lanes = || access.rounds.iter().flat_map(|round| &round.lanes);
     let (first, later) = (&access.rounds[0].lanes, &access.rounds[1..]);
     let sums: Vec<_> = first.iter().map(|lane| sum(access, lane)).collect();
@@ -79,12 +80,18 @@ fn draw(access: &AccessPicture, width: i32) -> Html {
     let (left, drop) = if 5 * words <= 2 * width { (words, 0) } else { (12, LINE + 2) };
     let ranges: Vec<_> = all_lanes().map(bytes).collect();
     let ruler = Ruler::new(hull(ranges.iter().copied()), &ranges, left, width);
-    let top = |row: usize| RULER_HEAD + 5 + row as i32 * (ROW + drop) + if row >= first.len() { 6 } else { 0 };
+    let top =
+        |row: usize| RULER_HEAD + 5 + row as i32 * (ROW + drop) + if row >= first.len() { 6 } else { 0 };
 
     let mut canvas = Canvas::default();
     ruler.draw(&mut canvas, top(first.len() + later.len()) - 4, 0, false);
     let origin = access.base.as_deref().map_or("the lowest address".into(), |base| shorten(base, 16));
-    canvas.text("dim", 0, 6, &format!("bytes from {origin}{}", if later.is_empty() { "" } else { ", round 1" }));
+    canvas.text(
+        "dim",
+        0,
+        6,
+        &format!("bytes from {origin}{}", if later.is_empty() { "" } else { ", round 1" }),
+    );
 
     let cell = |canvas: &mut Canvas, row: usize, index: usize, lane: &Lane| -> Area {
         let area = ruler.area(bytes(lane), top(row) + drop, ROW - 3).inset(1, 0);
@@ -112,7 +119,8 @@ fn draw(access: &AccessPicture, width: i32) -> Html {
         });
     }
     let states = [Some(true), Some(false), None].map(|is_on| all_lanes().find(|lane| lane.is_on == is_on));
-    let legend = states.into_iter().flatten().map(state).map(|(class, words)| (class, format!("lane {words}")));
+    let legend =
+        states.into_iter().flatten().map(state).map(|(class, words)| (class, format!("lane {words}")));
     canvas.legend(0, width, &legend.collect::<Vec<_>>());
     canvas.finish(&format!("The lanes of {}", access.intrinsic))
 }

@@ -23,7 +23,6 @@ use oword::passes::coalesce::Direction;
 pub use flow::Flow;
 pub use gallery::Pictures;
 
-
 /// The name of the tab that shows pictures of this kind.
 pub fn title(picture: &Picture) -> &'static str {
     match picture {

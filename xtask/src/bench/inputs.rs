@@ -49,7 +49,12 @@ impl<'s> Inputs<'s> {
             "cpp-O0" => clang("-O0 -DBENCH_WIDE tests/bench/regex.cpp").run()?,
             "cpp-O2" => clang("-O2 -DBENCH_WIDE tests/bench/regex.cpp").run()?,
             "cpp-g" => clang("-O0 -g tests/bench/regex.cpp").run()?,
-            "rust" => cmd!(sh, "rustc --edition 2024 --crate-type lib --emit llvm-ir -o {out} tests/bench/collections.rs").quiet().run()?,
+            "rust" => cmd!(
+                sh,
+                "rustc --edition 2024 --crate-type lib --emit llvm-ir -o {out} tests/bench/collections.rs"
+            )
+            .quiet()
+            .run()?,
             "one-function" => clang("-O0 -x c -").stdin(long_function()).run()?,
             "mve-kernels" => {
                 let flags = "-O2 --target=thumbv8.1m.main -mcpu=cortex-m55 -mfloat-abi=softfp -x c -";
@@ -69,7 +74,12 @@ impl<'s> Inputs<'s> {
     fn link_ten(&self, single: &str, out: &str) -> Result<()> {
         let (sh, scratch) = (self.sh, self.sh.create_temp_dir()?);
         let internal = scratch.path().join("internal.ll");
-        cmd!(sh, "opt-22 -S -passes=internalize -internalize-public-api-list=bench_entry {single} -o {internal}").quiet().run()?;
+        cmd!(
+            sh,
+            "opt-22 -S -passes=internalize -internalize-public-api-list=bench_entry {single} -o {internal}"
+        )
+        .quiet()
+        .run()?;
         let text = sh.read_file(&internal)?;
         let copies: Vec<_> = (0..10).map(|copy| scratch.path().join(format!("{copy}.ll"))).collect();
         for (number, copy) in copies.iter().enumerate() {
@@ -81,15 +91,23 @@ impl<'s> Inputs<'s> {
 
 /// About 50,000 instructions at `-O0`.
 fn long_function() -> String {
-    let statement = |i: usize| format!("  if (p[{}] > s) s += p[{}] * {i}; else q[{}] = s;\n", i % 97, i % 89, i % 13);
-    format!("int f(int *p, int *q, int s) {{\n{}  return s;\n}}\n", (0..2500).map(statement).collect::<String>())
+    let statement =
+        |i: usize| format!("  if (p[{}] > s) s += p[{}] * {i}; else q[{}] = s;\n", i % 97, i % 89, i % 13);
+    format!(
+        "int f(int *p, int *q, int s) {{\n{}  return s;\n}}\n",
+        (0..2500).map(statement).collect::<String>()
+    )
 }
 
 /// 2,000 loops that clang vectorises with gathers and scatters.
 fn mve_kernels() -> String {
     let kernel = |i: usize| {
         let stride = 3 + i % 29 * 2;
-        let body = [format!("d[i] = s[i * {stride}] + {i}"), format!("d[i * {stride}] = s[i] ^ {i}"), format!("d[i] = s[t[i]] * {i}")];
+        let body = [
+            format!("d[i] = s[i * {stride}] + {i}"),
+            format!("d[i * {stride}] = s[i] ^ {i}"),
+            format!("d[i] = s[t[i]] * {i}"),
+        ];
         let params = "int *restrict d, const int *restrict s, const int *restrict t";
         format!("void k{i}({params}) {{ for (int i = 0; i < 256; i++) {}; }}\n", body[i % 3])
     };

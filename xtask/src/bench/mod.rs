@@ -70,14 +70,22 @@ fn command(inputs: &Inputs) -> Result<()> {
         compare(&format!("{name} | {}", inputs.lines(&file)?), oword(&[&file]), opt(&file))?;
     }
     let file = inputs.get("mve-kernels")?;
-    let lowering = ["-mtriple=thumbv8.1m.main-none-none-eabi", "-mattr=+mve.fp", "--arm-mve-gather-scatter-lowering", "-S", &file];
+    let lowering = [
+        "-mtriple=thumbv8.1m.main-none-none-eabi",
+        "-mattr=+mve.fp",
+        "--arm-mve-gather-scatter-lowering",
+        "-S",
+        &file,
+    ];
     let what = format!("mve-kernels, that pass alone | {}", inputs.lines(&file)?);
     compare(&what, oword(&[&file, "--passes", "mve-gather-scatter"]), Program::new("opt-22", &lowering))
 }
 
 fn interpreter(inputs: &Inputs) -> Result<()> {
     heading(&["Program", "`oword run`", "`lli-22 -force-interpreter`", "Faster by"]);
-    for name in ["workload-O0", "workload-O1", "recursion.O0", "nbody.O0", "matrix.O0", "heap_tree.O0", "int64.O0"] {
+    for name in
+        ["workload-O0", "workload-O1", "recursion.O0", "nbody.O0", "matrix.O0", "heap_tree.O0", "int64.O0"]
+    {
         let file = inputs.get(name)?;
         let (ours, theirs) = (oword(&["run", &file]), Program::new("lli-22", &["-force-interpreter", &file]));
         if ours.result()? == theirs.result()? {
@@ -95,9 +103,15 @@ fn features(inputs: &Inputs) -> Result<()> {
     let passes = listing.lines().filter_map(|line| Some(["--passes", line.split_once(" (o")?.0]));
     let forms = ["diff", "remarks", "json", "link"].map(|form| ["--emit", form]);
     let files = [inputs.get("lesson")?, inputs.get("cpp-O0")?, inputs.get("cpp-O2")?];
-    for [option, value] in [["--passes", ""]].into_iter().chain(passes).chain(forms).chain([["--check", "--reprint"]]) {
+    for [option, value] in
+        [["--passes", ""]].into_iter().chain(passes).chain(forms).chain([["--check", "--reprint"]])
+    {
         let times = side_by_side(files.each_ref().map(|file| oword(&[file, option, value])))?;
-        println!("| `{option} {}` | {} |", if value.is_empty() { "''" } else { value }, times.map(|time| time.to_string()).join(" | "));
+        println!(
+            "| `{option} {}` | {} |",
+            if value.is_empty() { "''" } else { value },
+            times.map(|time| time.to_string()).join(" | ")
+        );
     }
     Ok(())
 }
@@ -116,7 +130,11 @@ fn page(sh: &Shell, inputs: &Inputs) -> Result<()> {
         let (what, milliseconds) = line.split_once('\t').context("a line has a name and a time")?;
         let (ours, input) = (milliseconds.parse::<f64>()?, what.rsplit(' ').next().unwrap_or_default());
         let [theirs] = side_by_side([opt(&inputs.get(input)?)])?;
-        println!("| {what} | {ours:.1} ms | {:.1} ms | {:.1}x |", theirs.milliseconds, theirs.milliseconds / ours);
+        println!(
+            "| {what} | {ours:.1} ms | {:.1} ms | {:.1}x |",
+            theirs.milliseconds,
+            theirs.milliseconds / ours
+        );
     }
     println!();
     Ok(cmd!(sh, "node tests/bench/api.mjs {files...}").quiet().run()?)

@@ -24,7 +24,8 @@ pub fn run(inputs: &Inputs) -> Result<()> {
     heading(&["What grows", "From", "Before", "After", "Time", "Memory"]);
     for (what, size, generate) in DIMENSIONS {
         let files = [inputs.put("small", &generate(size))?, inputs.put("large", &generate(10 * size))?];
-        let [small, large] = side_by_side(files.map(|file| oword(&[&file, "--passes", EVERY_PASS, "--emit", "diff"])))?;
+        let [small, large] =
+            side_by_side(files.map(|file| oword(&[&file, "--passes", EVERY_PASS, "--emit", "diff"])))?;
         let (time, memory) = (large.milliseconds / small.milliseconds, large.megabytes / small.megabytes);
         println!("| {what} | {size} | {small} | {large} | {time:.1}x | {memory:.1}x |");
     }
@@ -37,7 +38,12 @@ fn repeat(count: usize, piece: impl Fn(usize) -> String) -> String {
 
 /// Adds up `count` neighbouring words into `%sum<count>`.
 fn loads(count: usize) -> String {
-    let load = |i| format!("  %p{i} = getelementptr inbounds i32, ptr %p, i64 {i}\n  %v{i} = load i32, ptr %p{i}\n  %sum{} = add i32 %sum{i}, %v{i}\n", i + 1);
+    let load = |i| {
+        format!(
+            "  %p{i} = getelementptr inbounds i32, ptr %p, i64 {i}\n  %v{i} = load i32, ptr %p{i}\n  %sum{} = add i32 %sum{i}, %v{i}\n",
+            i + 1
+        )
+    };
     repeat(count, load)
 }
 
@@ -52,11 +58,19 @@ fn members(count: usize) -> String {
 /// A chain of `if`s that update one variable.
 fn blocks(count: usize) -> String {
     let diamond = |i| {
-        let test = format!("b{i}:\n  %v{i} = load i32, ptr %x\n  %c{i} = icmp slt i32 %v{i}, {i}\n  br i1 %c{i}, label %t{i}, label %b{}\n", i + 1);
-        format!("{test}t{i}:\n  %w{i} = mul i32 %v{i}, 3\n  store i32 %w{i}, ptr %x\n  br label %b{}\n", i + 1)
+        let test = format!(
+            "b{i}:\n  %v{i} = load i32, ptr %x\n  %c{i} = icmp slt i32 %v{i}, {i}\n  br i1 %c{i}, label %t{i}, label %b{}\n",
+            i + 1
+        );
+        format!(
+            "{test}t{i}:\n  %w{i} = mul i32 %v{i}, 3\n  store i32 %w{i}, ptr %x\n  br label %b{}\n",
+            i + 1
+        )
     };
     let (chain, end) = (repeat(count / 2, diamond), count / 2);
-    format!("define i32 @f(i32 %a) {{\n  %x = alloca i32\n  store i32 %a, ptr %x\n  br label %b0\n{chain}b{end}:\n  %r = load i32, ptr %x\n  ret i32 %r\n}}\n")
+    format!(
+        "define i32 @f(i32 %a) {{\n  %x = alloca i32\n  store i32 %a, ptr %x\n  br label %b0\n{chain}b{end}:\n  %r = load i32, ptr %x\n  ret i32 %r\n}}\n"
+    )
 }
 
 fn crossing_values(count: usize) -> String {
@@ -70,9 +84,18 @@ fn crossing_values(count: usize) -> String {
 }
 
 fn nested_loops(depth: usize) -> String {
-    let header = |i: usize| format!("h{i}:\n  %i{i} = phi i32 [ 0, %h{} ], [ %n{i}, %l{i} ]\n  br label %h{}\n", i - 1, i + 1);
-    let latch = |i: usize| format!("l{i}:\n  %n{i} = add i32 %i{i}, 1\n  %c{i} = icmp slt i32 %n{i}, %n\n  br i1 %c{i}, label %h{i}, label %l{}\n", i - 1);
+    let header = |i: usize| {
+        format!("h{i}:\n  %i{i} = phi i32 [ 0, %h{} ], [ %n{i}, %l{i} ]\n  br label %h{}\n", i - 1, i + 1)
+    };
+    let latch = |i: usize| {
+        format!(
+            "l{i}:\n  %n{i} = add i32 %i{i}, 1\n  %c{i} = icmp slt i32 %n{i}, %n\n  br i1 %c{i}, label %h{i}, label %l{}\n",
+            i - 1
+        )
+    };
     let (headers, latches) = (repeat(depth, |i| header(i + 1)), repeat(depth, |i| latch(depth - i)));
     let innermost = format!("h{}:\n  store i32 %i{depth}, ptr %p\n  br label %l{depth}\n", depth + 1);
-    format!("define void @f(ptr %p, i32 %n) {{\nh0:\n  br label %h1\n{headers}{innermost}{latches}l0:\n  ret void\n}}\n")
+    format!(
+        "define void @f(ptr %p, i32 %n) {{\nh0:\n  br label %h1\n{headers}{innermost}{latches}l0:\n  ret void\n}}\n"
+    )
 }

@@ -27,7 +27,11 @@ pub struct Measurement {
 
 impl Program {
     pub fn new(path: impl Into<PathBuf>, arguments: &[&str]) -> Program {
-        Program { path: path.into(), arguments: arguments.iter().map(|&argument| argument.into()).collect(), must_succeed: true }
+        Program {
+            path: path.into(),
+            arguments: arguments.iter().map(|&argument| argument.into()).collect(),
+            must_succeed: true,
+        }
     }
 
     /// For a program whose exit status is its result.
@@ -43,7 +47,8 @@ impl Program {
 
     /// The exit status and the output.
     pub fn result(&self) -> Result<(Option<i32>, Vec<u8>)> {
-        let output = self.command().output().with_context(|| format!("cannot start {}", self.path.display()))?;
+        let output =
+            self.command().output().with_context(|| format!("cannot start {}", self.path.display()))?;
         Ok((output.status.code(), output.stdout))
     }
 
@@ -52,7 +57,12 @@ impl Program {
         let child = self.command().stdout(Stdio::null()).spawn();
         let used = child.with_context(|| format!("cannot start {}", self.path.display()))?.wait4()?;
         let milliseconds = start.elapsed().as_secs_f64() * 1e3;
-        ensure!(used.status.success() || !self.must_succeed, "{} {:?} failed", self.path.display(), self.arguments);
+        ensure!(
+            used.status.success() || !self.must_succeed,
+            "{} {:?} failed",
+            self.path.display(),
+            self.arguments
+        );
         Ok(Measurement { milliseconds, megabytes: used.rusage.maxrss as f64 / 1e6 })
     }
 }
