@@ -3,12 +3,16 @@
 use super::ByName;
 use super::section::Placed;
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::ir::{DataLayout, Declarations, Dialect, MAX_NESTING, Name, NamedStruct, Span, Type};
+use crate::ir::{DataLayout, Declarations, Dialect, Global, MAX_NESTING, Name, NamedStruct, Span, Type};
+use crate::parallel;
 use crate::sort::sorted_by;
 use crate::text::{Item, Kind, Shorthands, module_without_bodies};
 use crate::verify::verify_global;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+
+/// Roughly how much text is as much work as checking one global.
+const BYTES_PER_GLOBAL: usize = 32;
 
 /// A section's index and a span in it, which edits to bodies leave valid.
 type Spot = (usize, Span);
@@ -121,11 +125,15 @@ impl Tables {
         // Sizes are safe to ask for only once the structs are known to end.
         if self.diagnostics.is_empty() {
             let module = module_without_bodies(declarations.clone());
-            for (global, spot) in declarations.globals.iter().zip(self.global_spots) {
+            let examine = |global: &Arc<Global>| {
+                (verify_global(global, &module).err(), super::missing::in_initializer(global, &module))
+            };
+            let findings =
+                parallel::map(&declarations.globals, BYTES_PER_GLOBAL * declarations.globals.len(), examine);
+            for ((fault, missing), spot) in findings.into_iter().zip(self.global_spots) {
                 let note = |message| Diagnostic { severity: Severity::Note, ..error(spot, message) };
                 self.diagnostics
-                    .extend(verify_global(global, &module).err().map(|message| error(spot, message)));
-                self.diagnostics.extend(super::missing::in_initializer(global, &module).map(note));
+                    .extend(fault.map(|message| error(spot, message)).into_iter().chain(missing.map(note)));
             }
         }
         (declarations, self.diagnostics)

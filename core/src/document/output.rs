@@ -6,9 +6,10 @@ use crate::ir::{
     Constant, ConstantKind, Edit, Function, Global, GlobalKind, Metadata, Module, Name, Span, Symbol, Type,
 };
 use crate::sort::sorted_by;
-use crate::text::{Item, Kind, print};
+use crate::text::{Item, Kind, block_addresses, print};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::borrow::Cow;
 
 /// A function as printed, with what it asks of the rest of the module.
 pub struct Rewrite {
@@ -39,44 +40,37 @@ struct Changes<'a> {
 }
 
 impl Document {
-    /// `rewrites` has an entry for each definition.
-    pub fn output(&self, rewrites: &[Option<&Rewrite>]) -> String {
+    /// The text in pieces, most of them borrowed. `rewrites` has an entry for each definition.
+    pub fn output<'a>(&'a self, rewrites: &[Option<&'a Rewrite>]) -> Vec<Cow<'a, str>> {
         let changes = self.gather_changes(rewrites);
         let uses_crlf = self
             .sections
             .iter()
             .find_map(|(_, section)| section.text.split_once('\n'))
             .is_some_and(|(line, _)| line.ends_with('\r'));
-        let line_ends = |text: &str| if uses_crlf { text.replace('\n', "\r\n") } else { text.into() };
-
-        let size = self.sections.last().map_or(0, |(start, last)| *start as usize + last.text.len());
-        let mut out = String::with_capacity(size + size / 8);
+        let mut pieces = Vec::with_capacity(self.sections.len());
         let (mut rewrites, mut rewrite) = (rewrites.iter(), None);
+        let with_line_ends =
+            |piece: Cow<'a, str>| if uses_crlf { piece.replace('\n', "\r\n").into() } else { piece };
         for (_, section) in &self.sections {
             if section.kind == Kind::Header {
                 rewrite = rewrites.next().copied().flatten();
             }
             match (section.kind, rewrite) {
                 (Kind::Header, Some(_)) => {}
-                (Kind::Body, Some(rewrite)) => {
-                    let text = line_ends(&rewrite.text);
-                    splice(
-                        &mut out,
-                        &text,
-                        changes.renumberings(&crate::text::block_addresses(&text)).collect(),
-                    );
+                (Kind::Body, Some(Rewrite { text, .. })) => {
+                    let renumberings = changes.renumberings(&block_addresses(text)).collect();
+                    pieces.push(with_line_ends(splice(text, renumberings)));
                 }
-                _ => splice(&mut out, &section.text, changes.to_section(section)),
+                _ => pieces.push(splice(&section.text, changes.to_section(section))),
             }
         }
         if !changes.declared.is_empty() {
-            let gap = if out.ends_with('\n') { "\n" } else { "\n\n" };
-            out += &line_ends(&format!(
-                "{gap}{}\n",
-                changes.declared.iter().map(|global| print::declaration(global)).join("\n")
-            ));
+            let gap = if pieces.last().is_some_and(|last| last.ends_with('\n')) { "\n" } else { "\n\n" };
+            let declarations = changes.declared.iter().map(|global| print::declaration(global)).join("\n");
+            pieces.push(with_line_ends(format!("{gap}{declarations}\n").into()));
         }
-        out
+        pieces
     }
 
     fn gather_changes<'a>(&'a self, rewrites: &[Option<&'a Rewrite>]) -> Changes<'a> {
@@ -154,14 +148,14 @@ impl Changes<'_> {
     }
 }
 
-/// Appends `text` with each span replaced. One that lies inside an earlier one has gone with it.
-fn splice(out: &mut String, text: &str, replacements: Vec<(Span, String)>) {
-    let mut at = 0;
+/// `text` with each span replaced. One that lies inside an earlier one has gone with it.
+fn splice(text: &str, replacements: Vec<(Span, String)>) -> Cow<'_, str> {
+    let (mut spliced, mut at) = (String::new(), 0);
     for (span, replacement) in replacements {
         if let Some(kept) = text.get(at..span.start as usize) {
-            out.extend([kept, &replacement]);
+            spliced.extend([kept, &replacement]);
             at = span.end as usize;
         }
     }
-    out.push_str(&text[at..]);
+    if at == 0 { text.into() } else { (spliced + &text[at..]).into() }
 }

@@ -11,6 +11,7 @@ use crate::parallel;
 use crate::sort::sorted_by;
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
+use std::borrow::Cow;
 
 /// The engine. Every answer equals what a fresh session would give for the same text and request,
 /// but an edit costs only the function that it touches.
@@ -146,6 +147,11 @@ impl Session {
 
     /// The module after the pipeline. Whatever has an error comes out as it was typed.
     pub fn output(&mut self, request: &Request) -> Result<String, String> {
+        Ok(self.output_in_pieces(request)?.concat())
+    }
+
+    /// The same, for writing out a large module without a copy of it.
+    pub fn output_in_pieces(&mut self, request: &Request) -> Result<Vec<Cow<'_, str>>, String> {
         self.sweep(request, usize::MAX)?;
         let rewrite = |definition: &Definition| self.outcomes.get(&definition.body.id)?.rewrite.as_ref();
         Ok(self.document().output(&self.document().definitions.iter().map(rewrite).collect_vec()))

@@ -6,6 +6,7 @@ use oword::diagnostic::Diagnostic;
 use oword::link::{self, Link, Setup};
 use oword::passes::{PASSES, Pipeline, Remark, Values};
 use oword::report::{Change, FunctionCheck, FunctionReport, Origin, Place, Row};
+use std::borrow::Cow;
 
 /// The unchanged lines that a diff shows around each change.
 const CONTEXT: usize = 3;
@@ -34,10 +35,15 @@ struct Json<'a> {
 }
 
 impl Emit {
-    pub fn render(self, input: &mut Input, checks: Option<&[FunctionCheck]>) -> Result<String, String> {
+    /// The output, in pieces.
+    pub fn render<'i>(
+        self,
+        input: &'i mut Input,
+        checks: Option<&[FunctionCheck]>,
+    ) -> Result<Vec<Cow<'i, str>>, String> {
         let Input { session, request, .. } = input;
-        Ok(match self {
-            Emit::Ir => session.output(request)?,
+        let text: String = match self {
+            Emit::Ir => return input.session.output_in_pieces(&input.request),
             Emit::Diff => session.report_all(request)?.iter().map(diff).collect(),
             Emit::Remarks => {
                 session.report_all(request)?.iter().map(|function| remarks(input, function)).collect()
@@ -57,7 +63,8 @@ impl Emit {
                 };
                 Link { text: session.text().into(), setup }.encode() + "\n"
             }
-        })
+        };
+        Ok(vec![text.into()])
     }
 }
 

@@ -8,7 +8,8 @@ use clap::{Parser, Subcommand};
 use emit::Emit;
 use input::Input;
 use oword::report::Request;
-use std::io::Write;
+use std::fs::File;
+use std::io::{BufWriter, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -92,7 +93,7 @@ fn main() -> ExitCode {
         None => transform(arguments.transform),
         Some(Command::Run { file }) => running::run(file.as_deref()),
         Some(Command::Check { before, after, launch }) => running::check(&before, &after, launch.group_size),
-        Some(Command::Passes) => write(None, emit::passes().as_bytes()).map(|()| 0),
+        Some(Command::Passes) => write(None, [emit::passes().as_bytes()]).map(|()| 0),
     };
     let (status, message) = match result {
         Ok(status) => return ExitCode::from(status),
@@ -118,8 +119,8 @@ fn transform(arguments: Transform) -> Result<u8, Failure> {
         .then(|| input.session.check_all(&input.request))
         .transpose()
         .map_err(Failure::Usage)?;
-    let text = arguments.emit.render(&mut input, checks.as_deref()).map_err(Failure::Usage)?;
-    write(arguments.output, text.as_bytes())?;
+    let pieces = arguments.emit.render(&mut input, checks.as_deref()).map_err(Failure::Usage)?;
+    write(arguments.output, pieces.iter().map(|piece| piece.as_bytes()))?;
     let checks = checks.unwrap_or_default();
     eprint!("{}", running::verdicts(&checks));
     // The system takes memory back faster than dropping a large module piece by piece.
@@ -127,10 +128,14 @@ fn transform(arguments: Transform) -> Result<u8, Failure> {
     Ok(running::status(&checks))
 }
 
-fn write(path: Option<PathBuf>, bytes: &[u8]) -> Result<(), Failure> {
+fn write<'p>(path: Option<PathBuf>, pieces: impl IntoIterator<Item = &'p [u8]>) -> Result<(), Failure> {
+    let write_to = |sink: &mut dyn Write| {
+        let mut sink = BufWriter::with_capacity(1 << 16, sink);
+        pieces.into_iter().try_for_each(|piece| sink.write_all(piece)).and_then(|()| sink.flush())
+    };
     let result = match path.as_deref().filter(|path| path.as_os_str() != "-") {
-        Some(path) => std::fs::write(path, bytes),
-        None => std::io::stdout().write_all(bytes).and_then(|()| std::io::stdout().flush()),
+        Some(path) => File::create(path).and_then(|mut file| write_to(&mut file)),
+        None => write_to(&mut std::io::stdout()),
     };
     match result {
         Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => Err(Failure::Input(format!(

@@ -20,7 +20,7 @@ fn load(path: Option<&Path>) -> Result<(Input, Module), Failure> {
 pub fn run(path: Option<&Path>) -> Result<u8, Failure> {
     let (input, module) = load(path)?;
     let finished = oword::exec::run_main(&module);
-    write(None, &finished.output)?;
+    write(None, [&finished.output[..]])?;
     finished.status.map(|status| status as u8).map_err(|fault| {
         let message = format!("the program {fault}");
         Failure::Input(match fault.site.and_then(|(f, inst)| input.session.place_of(&f, inst)) {
@@ -38,7 +38,7 @@ pub fn check(before: &Path, after: &Path, group_size: Option<[u32; 3]>) -> Resul
     if checks.is_empty() {
         return Err(Failure::Input(format!("{}:1:1: error: this defines no function to check", input.name)));
     }
-    write(None, verdicts(&checks).as_bytes())?;
+    write(None, [verdicts(&checks).as_bytes()])?;
     Ok(status(&checks))
 }
 
