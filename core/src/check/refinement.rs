@@ -136,9 +136,13 @@ impl Judge<'_> {
 
     /// Locals lie elsewhere on each side, so their addresses compare as numbers and offsets.
     fn local_address(&self, old: &Lane, new: &Lane) -> Result<(), Mismatch> {
-        let is_elsewhere = new.object.is_some()
-            || self.bench.before.addresses().range(Region::Local).contains(&new.address());
+        let locals = self.bench.before.addresses().range(Region::Local);
+        let is_elsewhere = new.object.is_some() || locals.contains(&new.address());
+        // Some bytes of an address, such as its upper half, are no offset from anything.
+        let is_part = old.width() < self.bench.before.module().data_layout().pointer_bits(0)
+            && !locals.contains(&old.address());
         match (self.before.locals.locate(old), self.after.locals.locate(new)) {
+            _ if is_part => Ok(()),
             (None, _) => Ok(()),
             (old, new) if old == new => Ok(()),
             (Some((old, _)), Some((new, _))) if old == new => DIFFERS,
