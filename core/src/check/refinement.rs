@@ -138,11 +138,9 @@ impl Judge<'_> {
     fn local_address(&self, old: &Lane, new: &Lane) -> Result<(), Mismatch> {
         let locals = self.bench.before.addresses().range(Region::Local);
         let is_elsewhere = new.object.is_some() || locals.contains(&new.address());
-        // Some bytes of an address, such as its upper half, are no offset from anything.
-        let is_part = old.width() < self.bench.before.module().data_layout().pointer_bits(0)
-            && !locals.contains(&old.address());
         match (self.before.locals.locate(old), self.after.locals.locate(new)) {
-            _ if is_part => Ok(()),
+            // Pieces of addresses, such as an upper half, are no offset from anything.
+            _ if !locals.contains(&old.address()) => Ok(()),
             (None, _) => Ok(()),
             (old, new) if old == new => Ok(()),
             (Some((old, _)), Some((new, _))) if old == new => DIFFERS,
