@@ -38,6 +38,9 @@ for (const colorScheme of ["light", "dark"] as const) {
     }
     await choose(page, "Export", "Share or embed");
     await expectAccessible(page);
+    await page.keyboard.press("F1");
+    await expect(page.getByRole("dialog", { name: "Glossary" })).toBeVisible();
+    await expectAccessible(page);
   });
 }
 
@@ -129,7 +132,9 @@ test("Firefox, through WebDriver BiDi, follows an edit and keeps the draft", asy
     await expect.poll(() => text("verdict")).toContain("agreed");
     await page.click("[data-testid=input] .cm-line:nth-child(3)");
     await page.keyboard.press("End");
-    await page.keyboard.type(" ; typed");
+    await page.keyboard.type(" ; tx");
+    await page.keyboard.press("Backspace");
+    await page.keyboard.type("yped");
     await expect.poll(() => text("diff")).toContain("; typed");
     await expect
       .poll(() => page.evaluate(() => dispatchEvent(new Event("beforeunload", { cancelable: true }))))

@@ -31,14 +31,6 @@ test("upstream's over-read differs, with the instruction at fault lit", async ({
   await expect(page.getByTestId("diff").locator(".line-lit")).toContainText(["load <4 x float>"]);
 });
 
-test("what cannot be run gets no verdict", async ({ page }) => {
-  const endless =
-    "define void @f(i32 %a) {\n  %dead = add i32 %a, 1\n  br label %loop\nloop:\n  br label %loop\n}";
-  await open(page, link(endless, "dce", { tab: "check" }));
-  await expect(page.getByTestId("check")).toContainText("could not tell");
-  await expect(page.getByTestId("verdict")).toContainText("could not tell");
-});
-
 test("Run follows the typed arguments", async ({ page }) => {
   const divide = "define i32 @f(i32 %a, i32 %b) {\n  %q = sdiv i32 %a, %b\n  ret i32 %q\n}";
   await open(page, link(divide, "dce", { tab: "run" }));

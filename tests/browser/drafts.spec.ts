@@ -1,5 +1,5 @@
 // The user's text is never lost.
-import { deflateSync } from "node:zlib";
+import { constants, deflateRawSync } from "node:zlib";
 import {
   choose,
   copyLink,
@@ -97,6 +97,19 @@ test("deleting a draft takes two presses", async ({ page }) => {
   await expect(page.locator(":popover-open")).not.toContainText("@doomed");
 });
 
+test("a draft that another tab has open cannot be deleted", async ({ page, context }) => {
+  await open(page);
+  await write(page, "mine");
+  const other = await context.newPage();
+  await open(other);
+  await other.getByRole("button", { name: "Drafts" }).click();
+  await other.getByRole("button", { name: /^Delete: @mine/ }).click();
+  await other.getByRole("button", { name: /^Delete for good/ }).click();
+  await expect(other.getByRole("alert")).toContainText("another tab");
+  await page.reload();
+  await expect(editor(page)).toContainText("@mine");
+});
+
 const BROKEN_STORAGE = {
   full: () => {
     IDBObjectStore.prototype.put = () => {
@@ -129,10 +142,17 @@ for (const [state, breakStorage] of Object.entries(BROKEN_STORAGE)) {
   });
 }
 
+/** It inflates to 1.4 GB, which is about the most that fits in an address that Chromium opens. */
+function bomb(): string {
+  const piece = deflateRawSync(Buffer.alloc(16e6, " "), { finishFlush: constants.Z_FULL_FLUSH });
+  const zlibHeader = Buffer.of(0x78, 0x9c);
+  return `#v1.${Buffer.concat([zlibHeader, ...Array(88).fill(piece)]).toString("base64url")}`;
+}
+
 const BAD_LINKS = {
   "cut off": () => link(plain("f")).slice(0, -9),
   "needs a newer oword": () => "#v99.abc",
-  "limit of 64 MB": () => `#v1.${deflateSync(Buffer.alloc(200 << 20, " ")).toString("base64url")}`,
+  "limit of 64 MB": bomb,
 };
 
 for (const [words, fragment] of Object.entries(BAD_LINKS)) {

@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import type { Page } from "@playwright/test";
+import type { Locator, Page } from "@playwright/test";
 import { card, editor, expect, link, open, paste, plain, ROOT, read, test } from "./support.ts";
 
 const LESSONS = readdirSync(join(ROOT, "www/lessons")).filter((name) => !name.includes("."));
@@ -16,6 +16,7 @@ function onward(page: Page) {
 for (const name of LESSONS) {
   test(`each step of ${name} shows what it describes`, async ({ page }) => {
     await open(page, `#lesson=${name}`);
+    await expect(page.getByRole("tabpanel").locator(".drawing").first()).toBeInViewport();
     const steps = read(`www/lessons/${name}/lesson.md`).split("\n## ").slice(1);
     for (const [index, step] of steps.entries()) {
       const setting = (key: string) => step.match(new RegExp(`^${key} (.*)`, "m"))?.[1];
@@ -52,9 +53,9 @@ test("steps can be taken in any order, and lead on to the next lesson", async ({
   await onward(page).press("Enter");
   await expect(onward(page)).toHaveText("Next lesson");
   await page.keyboard.press("Enter");
-  await expect(editor(page)).toContainText("@window");
+  await expect(editor(page)).toContainText("@first");
   await onward(page).click();
-  await expect(page.getByTestId("picture")).toContainText("straddles");
+  await expect(page.getByTestId("picture")).toContainText("straddles 2");
 });
 
 test("a lesson shows its source, folds away, and goes with its text", async ({ page }) => {
@@ -83,8 +84,31 @@ test("an opcode or a term under the mouse is explained", async ({ page }) => {
   await editor(page).getByText("add", { exact: true }).hover();
   await expect(page.locator(".explanation")).toContainText("Adds integers");
   await open(page, "#lesson=03-alignment");
-  await expect(guide(page).locator("abbr", { hasText: "OWORD" }).first()).toHaveAttribute(
-    "title",
-    /16 bytes/,
-  );
+  await expect(page.locator(".drawing text", { hasText: "OWORD 0" }).locator("title")).toHaveText(/16 bytes/);
+  await guide(page).locator("abbr", { hasText: "OWORD" }).first().click();
+  await expect(page.getByRole("dialog").getByRole("definition")).toHaveText(/16 bytes/);
+  await open(page, link(read("www/lessons/06-ispc-gathers/input.ll"), undefined, { tab: "remarks" }));
+  await expect(page.locator(".remarks abbr").first()).toHaveAttribute("title", /\w+\.$/);
+});
+
+test("F1 explains what has the focus, and gives the focus back", async ({ page }) => {
+  async function explained(focus: Locator): Promise<string[]> {
+    await focus.press("F1");
+    const glossary = page.getByRole("dialog", { name: "Glossary" });
+    await expect(glossary).toBeVisible();
+    const words = await glossary.getByRole("term").allTextContents();
+    await page.keyboard.press("Escape");
+    await expect(focus).toBeFocused();
+    return words;
+  }
+  await open(page);
+  await editor(page).press("ArrowDown");
+  await editor(page).press("ArrowDown");
+  expect(await explained(editor(page))).toEqual(["load", "ptr", "align"]);
+  expect(await explained(page.getByRole("textbox", { name: "Changes" }))).toContain("dereferenceable");
+  expect(await explained(page.locator(".drawing").first())).toEqual(["OWORD"]);
+  expect(await explained(onward(page))).toEqual(["lane"]);
+  expect((await explained(page.getByRole("button", { name: "Drafts" }))).length).toBeGreaterThan(100);
+  await page.getByRole("button", { name: "Help" }).click();
+  expect(await explained(page.getByRole("button", { name: "Close" }).first())).toContain("gather");
 });

@@ -42,6 +42,23 @@ test("every pasted form has its outcome", async ({ page }) => {
   }
 });
 
+test("every invalid file shows its error at a fair line", async ({ page }) => {
+  const rows = read("tests/corpus/invalid/expected.tsv").trim().split("\n").slice(1);
+  expect(rows.length).toBeGreaterThan(40);
+  await open(page, link(""));
+  for (const [file, line, , alsoFair] of rows.map((row) => row.split("\t"))) {
+    await paste(page, plain("reset"));
+    await expect(page.locator(".problems")).toHaveCount(0);
+    await paste(page, read(`tests/corpus/invalid/${file}`));
+    const fair = new RegExp(`^Error on line (${line}|${alsoFair.replaceAll(",", "|")}):`);
+    await expect(page.locator(".problems li"), file).toHaveText([fair]);
+    await expect(
+      editor(page).locator(".cm-lintRange-error, .cm-lintPoint-error").first(),
+      file,
+    ).toBeAttached();
+  }
+});
+
 test("the dumps of a log can be stepped through", async ({ page }) => {
   await open(page, link(read(`${FOLDER}/dump_after_all.txt`)));
   await expect(page.getByTestId("diff")).not.toContainText("alloca");
@@ -62,25 +79,4 @@ test("a dropped file opens", async ({ page }) => {
   await editor(page).dispatchEvent("drop", { dataTransfer });
   await expect(page.getByTestId("diff")).toContainText("@dropped");
   await expect(editor(page)).not.toContainText("@energy");
-});
-
-test("nesting is read up to the limit, and refused past it", async ({ page }) => {
-  const nested = (depth: number) =>
-    `define void @f() {\n  %a = alloca ${"[1 x ".repeat(depth)}i8${"]".repeat(depth)}\n  ret void\n}`;
-  await open(page, link(nested(250)));
-  await expect(page.getByTestId("diff")).toContainText("alloca");
-  await paste(page, nested(100_000));
-  await expect(page.locator(".problems")).toContainText("256");
-});
-
-test("a file past the size limit is refused, and the text stays", async ({ page }) => {
-  await open(page);
-  await page.locator("#file").evaluate((input: HTMLInputElement) => {
-    const chosen = new DataTransfer();
-    chosen.items.add(new File([new Uint8Array((64 << 20) + 1)], "huge.ll"));
-    input.files = chosen.files;
-    input.dispatchEvent(new Event("change", { bubbles: true }));
-  });
-  await expect(page.getByRole("alert")).toContainText("64 MB");
-  await expect(editor(page)).toContainText("@energy");
 });

@@ -1,6 +1,6 @@
 import AxeBuilder from "@axe-core/playwright";
 import type { Locator, Page } from "@playwright/test";
-import { editor, expect, link, open, PARTICLE, read, test } from "./support";
+import { editor, expect, exported, link, open, PARTICLE, read, test } from "./support.ts";
 
 const COALESCE = "xe-gather-coalesce";
 
@@ -56,6 +56,19 @@ test("a sparse span of 4 kB is cut to fit", async ({ page }) => {
   expect(last.right).toBeLessThan((await box(picture(page))).right);
 });
 
+test("the caption of a narrow last block is whole and in sight, at any width", async ({ page }) => {
+  await open(page, link(loads([0, 4, 8, 12, 240, 244, 248, 252]), `${COALESCE}<packing=tight>`));
+  for (const width of [1440, 1000, 700, 390]) {
+    await page.setViewportSize({ width, height: 900 });
+    await expect(shape(page, "%block1")).toContainText("<4 x float>");
+    const overhang = async () => {
+      const frame = await box(picture(page).locator(".scroller"));
+      return (await box(shape(page, "%block1"))).right - frame.right;
+    };
+    await expect.poll(overhang, { message: `at ${width}`, timeout: 5000 }).toBeLessThanOrEqual(0);
+  }
+});
+
 test("the caret turns to the page of its group, among 200", async ({ page }) => {
   const groups = Array.from({ length: 200 }, (_, group) => [64 * group, 64 * group + 12]);
   await open(page, link(loads(...groups)));
@@ -100,12 +113,15 @@ const KINDS = [
 ];
 
 for (const [file, pass, description] of KINDS) {
-  test(`${pass} has a picture that a screen reader can read`, async ({ page }) => {
+  test(`${pass} has a picture that a screen reader can read, and that exports`, async ({ page }) => {
     await open(page, link(read(`tests/cases/${file}.ll`), pass));
     await expect(shape(page, description)).toBeAttached();
     await picture(page).getByRole("button", { name: "As text" }).last().click();
     await expect(picture(page).getByRole("table")).toBeAttached();
     expect((await new AxeBuilder({ page }).include("#panel").analyze()).violations).toEqual([]);
+    const svg = (await exported(page, "Picture as SVG")).toString();
+    expect(svg).toContain(description.replaceAll("<", "&lt;"));
+    expect((await exported(page, "Picture as PNG")).subarray(1, 4).toString()).toBe("PNG");
   });
 }
 

@@ -219,3 +219,20 @@ test("Compare shows both sides, and the link keeps the pinned one", async ({ pag
   }
   await fresh.close();
 });
+
+test("the editing keys work, also on text that is not drawn", async ({ page }) => {
+  const filler = "; filler\n".repeat(5000);
+  await open(page, link(`${filler}  one two🦀\nthree`));
+  async function after(keys: string): Promise<string> {
+    for (const key of keys.split(" ")) {
+      await editor(page).press(key.replace("Mod", "ControlOrMeta"));
+    }
+    return decode(await copyLink(page)).text.replace(filler, "…");
+  }
+  expect(await after("Mod+End Home Backspace Backspace Delete")).toBe("…  one twohree");
+  expect(await after("Enter x Mod+/")).toBe("…  one two\n  ; xhree");
+  expect(await after("End Shift+ArrowLeft Delete Alt+ArrowUp")).toBe("…  ; xhre\n  one two");
+  expect(await after("Home Shift+Mod+Home Backspace")).toBe("; xhre\n  one two");
+  expect(await after("Mod+z")).toBe("…  ; xhre\n  one two");
+  expect(await after("Mod+a Delete")).toBe("");
+});

@@ -35,20 +35,41 @@ test("a title and a note travel with the link, as text", async ({ page, browser 
   await fresh.close();
 });
 
-test("markup in names and comments stays text, in the page and in exports", async ({ page }) => {
+test("markup in names, strings and comments stays text, in the page and in exports", async ({ page }) => {
   const text = PARTICLE.replace("@energy", `@"${MARKUP}"`).replace(/%(p|x)\b(?!\.)/g, `%"$1${MARKUP}"`);
-  await open(page, link(`${text}; \`\`\`\n`, undefined, { note: `\`\`\`\n${MARKUP}` }));
+  const string = `@s = constant [${MARKUP.length} x i8] c"${MARKUP}"`;
+  const whole = `${string}\n${text.replace("  ret", `  store ptr @s, ptr @s ; ${MARKUP}\n  ret`)}; \`\`\`\n`;
+  await open(page, link(whole, undefined, { note: `\`\`\`\n${MARKUP}` }));
   await expect(page.getByTestId("picture")).toContainText("<img");
   const svg = (await exported(page, "Picture as SVG")).toString();
   expect(svg).toContain("&lt;img");
   expect(svg).not.toMatch(/<img|<script/);
   const markdown = (await exported(page, "Markdown")).toString();
   expect(markdown.replace(/^(`{3,})\w+\n[\s\S]*?\n\1$/gm, "")).not.toContain("<");
+  expect(markdown).toContain(string);
+  expect((await exported(page, "Download the output")).toString()).toContain(string);
+  expect((await exported(page, "as a patch")).toString()).toContain(`+  %"x${MARKUP}" = extractelement`);
   for (const tab of ["Control flow", "Remarks", "Check", "Run"]) {
     await showTab(page, tab);
     await expect(page.getByRole("tabpanel")).not.toContainText(/(Checking|Running|graph)…/);
     await expect(page.locator("body img[src=x], body script")).toHaveCount(0);
   }
+});
+
+test("names in any script, and control characters, make a well-formed picture", async ({ page }) => {
+  await open(page, link(PARTICLE.replace(/%x\b/g, '%"größe🦀"').replace(/%y\b(?!\.)/g, '%"\x01\uffff"')));
+  await expect(page.getByTestId("picture")).toContainText("OWORD");
+  const name = await page.locator(".drawing text.name").first().textContent();
+  expect((await exported(page, "Picture as SVG")).toString()).toContain(name);
+  expect((await exported(page, "Picture as PNG")).subarray(1, 4).toString()).toBe("PNG");
+});
+
+test("an export that cannot be made says so", async ({ page }) => {
+  await open(page, link(PARTICLE));
+  await page.getByLabel("Exact value").fill("99999999999");
+  await expect(page.getByRole("alert")).toContainText("There is no result");
+  await choose(page, "Export", "Download the output");
+  await expect(page.getByRole("alert").last()).toContainText("Nothing was exported");
 });
 
 test("the snippet embeds a live page that leaves drafts alone", async ({ page, context, baseURL }) => {

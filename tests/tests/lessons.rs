@@ -11,6 +11,10 @@ fn given(setting: &str) -> Option<String> {
     (!setting.is_empty()).then(|| setting.to_owned())
 }
 
+fn request(scene: &Scene) -> Request {
+    Request { passes: given(&scene.passes), function: given(&scene.function), ..Request::default() }
+}
+
 /// Whatever the scene names must exist.
 fn assert_can_be_shown(scene: &Scene, input: &str, report: &FunctionReport) {
     assert!(given(&scene.function).is_none_or(|name| name == report.name), "no such function: {scene:?}");
@@ -28,8 +32,7 @@ fn assert_can_be_shown(scene: &Scene, input: &str, report: &FunctionReport) {
 /// Each claim that does not hold, with what was found instead.
 fn false_claims(input: &str, section: &Section) -> Vec<String> {
     let scene = &section.scene;
-    let request =
-        Request { passes: given(&scene.passes), function: given(&scene.function), ..Request::default() };
+    let request = request(scene);
     let mut session = Session::new(input);
     let report = session.report(&request).unwrap_or_else(|error| panic!("{error}: {scene:?}"));
     assert!(report.diagnostics.is_empty(), "{:?}", report.diagnostics);
@@ -69,6 +72,15 @@ fn every_step_does_what_it_says() {
         failures.extend(found.map(|failure| format!("{}: {failure}", folder.display())));
     }
     assert!(failures.is_empty(), "{}", failures.join("\n\n"));
+}
+
+#[test]
+fn every_lesson_opens_on_a_drawing() {
+    for Lesson { folder, opening: Section { scene, .. }, .. } in script::lessons(root()) {
+        let report = Session::new(read(folder.join("input.ll"))).report(&request(&scene)).unwrap();
+        let has_picture = report.function.unwrap().stages.iter().any(|stage| !stage.pictures.is_empty());
+        assert!(has_picture || scene.tab == "flow", "{}", folder.display());
+    }
 }
 
 #[test]

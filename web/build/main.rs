@@ -1,8 +1,10 @@
-//! Compiles the lessons, the glossary and the passes' manual pages into tables for `src/lessons`, so that
-//! the page needs no Markdown parser.
+//! Compiles the lessons, the glossary and the passes' manual pages into tables, so that the page
+//! needs no Markdown parser.
 
 mod markdown;
 mod script;
+#[path = "../src/glossary/spelling.rs"]
+mod spelling;
 
 use std::path::Path;
 use std::{env, fs};
@@ -17,14 +19,20 @@ fn main() {
     let glossary = markdown::glossary(&read(&root.join("www/lessons/glossary.md")));
     let lessons = list(&script::lessons(root), |it| lesson(it, &glossary));
     let manuals = list(&script::entries(&root.join("docs/passes")), |path| manual(path, &glossary));
-    let words = list(&glossary, |entry| format!("({:?}, {:?})", entry.word, entry.meaning));
-    let tables = format!(
-        "static LESSONS: &[Lesson] = {lessons};
-         static MANUALS: &[(&str, &str)] = {manuals};
-         static GLOSSARY: &[(&str, &str)] = {words};"
+    write(
+        "lessons.rs",
+        format!("static LESSONS: &[Lesson] = {lessons}; static MANUALS: &[(&str, &str)] = {manuals};"),
     );
+
+    let (terms, words): (Vec<_>, Vec<_>) = glossary.iter().partition(|entry| entry.is_term);
+    let [terms, words] =
+        [terms, words].map(|all| list(&all, |it| format!("({:?}, {:?})", it.word, it.meaning)));
+    write("glossary.rs", format!("static TERMS: &[Entry] = {terms}; static IR_WORDS: &[Entry] = {words};"));
+}
+
+fn write(name: &str, code: String) {
     let out = env::var_os("OUT_DIR").expect("cargo names a folder");
-    fs::write(Path::new(&out).join("lessons.rs"), tables).expect("the folder is writable");
+    fs::write(Path::new(&out).join(name), code).expect("the folder is writable");
 }
 
 fn list<T>(items: &[T], item: impl Fn(&T) -> String) -> String {

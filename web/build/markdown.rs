@@ -1,12 +1,14 @@
-//! Turns Markdown into HTML in which the glossary explains words under the mouse.
+//! Turns Markdown into HTML in which the glossary explains words.
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
+
+use crate::spelling::spells;
 
 pub struct Entry {
     pub word: String,
     pub meaning: String,
     /// Whether it is a word of English, and not only of IR.
-    is_term: bool,
+    pub is_term: bool,
 }
 
 pub fn glossary(text: &str) -> Vec<Entry> {
@@ -43,11 +45,11 @@ pub fn render(markdown: &str, glossary: &[Entry]) -> String {
             }
             Event::Text(text) if !is_code => {
                 for piece in text.split_inclusive(' ') {
-                    let word = piece.trim_end_matches(|letter: char| !letter.is_alphanumeric());
-                    let singular = word.strip_suffix('s').unwrap_or(word);
-                    let entry = take(&|entry| entry.is_term && entry.word.eq_ignore_ascii_case(singular));
+                    let entry = take(&|entry| entry.is_term && spells(piece, &entry.word).is_some());
+                    let (word, rest) =
+                        piece.split_at(entry.and_then(|it| spells(piece, &it.word)).unwrap_or(0));
                     events.extend(explained(Event::Text(word.to_owned().into()), entry));
-                    events.push(Event::Text(piece[word.len()..].to_owned().into()));
+                    events.push(Event::Text(rest.to_owned().into()));
                 }
             }
             // Nothing but the markup made here reaches the page.
@@ -64,7 +66,7 @@ fn explained<'a>(word: Event<'a>, entry: Option<&Entry>) -> Vec<Event<'a>> {
     let Some(entry) = entry else { return vec![word] };
     let title = entry.meaning.replace('&', "&amp;").replace('"', "&quot;");
     vec![
-        Event::InlineHtml(format!("<abbr title=\"{title}\">").into()),
+        Event::InlineHtml(format!("<abbr data-term=\"{}\" title=\"{title}\">", entry.word).into()),
         word,
         Event::InlineHtml("</abbr>".into()),
     ]

@@ -49,6 +49,9 @@ extern "C" {
     #[wasm_bindgen(js_name = spawnWorker)]
     pub fn spawn_worker() -> Worker;
 
+    #[wasm_bindgen(js_name = wordsInFocus)]
+    pub fn words_in_focus() -> Vec<String>;
+
     #[wasm_bindgen(js_name = switchTheme)]
     pub fn switch_theme();
 
@@ -123,6 +126,6 @@ pub fn listener<T: DeserializeOwned + 'static>(callback: Callback<T>) -> JsValue
 
 /// A JavaScript function that explains a word of IR.
 pub fn glossary() -> JsValue {
-    Closure::<dyn Fn(String) -> Option<String>>::new(|word: String| crate::lessons::explain(&word))
+    Closure::<dyn Fn(String) -> Option<String>>::new(|word: String| crate::glossary::explain(&word))
         .into_js_value()
 }

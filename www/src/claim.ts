@@ -1,9 +1,9 @@
 const mine = new Set<string>();
 
-/** Takes `name` for as long as this page lives, unless another tab has it or the browser cannot tell. */
-export function claim(name: string): Promise<boolean> {
+/** Takes `name` for as long as this page lives, unless another tab has it. Undefined if the browser cannot tell. */
+export function claim(name: string): Promise<boolean | undefined> {
   if (mine.has(name) || !navigator.locks) {
-    return Promise.resolve(mine.has(name));
+    return Promise.resolve(mine.has(name) || undefined);
   }
   return new Promise((resolve) => {
     const hold = (lock: Lock | null): Promise<never> | undefined => {
@@ -14,6 +14,6 @@ export function claim(name: string): Promise<boolean> {
       mine.add(name);
       return new Promise(() => {});
     };
-    navigator.locks.request(name, { ifAvailable: true }, hold).catch(() => resolve(false));
+    navigator.locks.request(name, { ifAvailable: true }, hold).catch(() => resolve(undefined));
   });
 }

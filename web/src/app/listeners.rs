@@ -1,4 +1,4 @@
-//! The events of the whole window: history, leaving, dropped files and shortcuts.
+//! The events of the whole window: history, leaving, dropped files, terms and shortcuts.
 
 use gloo_events::{EventListener, EventListenerOptions};
 use wasm_bindgen::JsCast;
@@ -6,9 +6,9 @@ use web_sys::{DragEvent, Event, KeyboardEvent};
 use yew::html::Scope;
 
 use super::{App, Export, Msg};
-use crate::browser;
 use crate::drafts::Keeper;
 use crate::state::{Action, DialogKind};
+use crate::{browser, glue};
 
 pub fn listen(link: &Scope<App>) -> Vec<EventListener> {
     let on = |name: &'static str, react: fn(&Event, &Scope<App>) -> Option<Msg>| {
@@ -26,6 +26,13 @@ pub fn listen(link: &Scope<App>) -> Vec<EventListener> {
         on("dragleave", |_, _| Some(Msg::Dropping(false))),
         on("drop", |event, _| {
             Some(claim_files(event)?.files()?.get(0).map_or(Msg::Dropping(false), Msg::OpenFile))
+        }),
+        // A finger cannot rest on a term.
+        on("click", |event, _| {
+            Some(
+                Action::Explain(Some(vec![browser::closest(event, "abbr")?.get_attribute("data-term")?]))
+                    .into(),
+            )
         }),
         on("keydown", |event, _| shortcut(event.dyn_ref()?)),
     ]
@@ -63,6 +70,7 @@ fn shortcut(event: &KeyboardEvent) -> Option<Msg> {
         (true, "k") => press("#functions"),
         (true, ".") => Some(Action::StepStage(1).into()),
         (true, ",") => Some(Action::StepStage(-1).into()),
+        (false, "F1") => Some(Action::Explain(Some(glue::words_in_focus())).into()),
         (false, "?") if !typing => Some(Action::ShowDialog(Some(DialogKind::Shortcuts)).into()),
         _ => return None,
     };

@@ -16,9 +16,11 @@ use crate::address::{self, Address, Opened};
 use crate::drafts::Keeper;
 use crate::engine::{self, Engine, Outcome};
 use crate::glue::{self, Editor, EditorEvent};
+use crate::pictures::Pointing;
 use crate::state::selection::Target;
 use crate::state::{Action, Pane, State};
-use crate::views::{self, Pointing, Ui};
+use crate::views::{self, Ui};
+use crate::widgets::paragraph;
 use crate::{browser, lessons};
 
 pub use export::{CHAT_LIMIT, Export, embed_snippet, permalink};
@@ -108,23 +110,27 @@ impl Component for App {
             dropping: false,
             started: false,
             _listeners: listeners::listen(link),
-            pointing: Pointing::new(&send),
+            pointing: Pointing {
+                on_hover: send.reform(|insts| Action::Hover(Target::of(insts)).into()),
+                on_select: send.reform(|insts| Action::Select(Target::of(insts)).into()),
+            },
             send,
         }
     }
 
     fn update(&mut self, context: &Context<App>, message: Msg) -> bool {
         let redraw = self.handle(message, context.link());
-        for lane in [Lane::Urgent, Lane::Later] {
-            let wanted = self.wanted(lane);
-            self.engines[lane as usize].work_on(&wanted, &self.editor);
+        self.set_to_work(Lane::Urgent);
+        // What can wait starts after the drawing, from which it would take a core.
+        if !redraw {
+            self.set_to_work(Lane::Later);
         }
         redraw
     }
 
     fn view(&self, _: &Context<App>) -> Html {
         if !self.started {
-            return html! { <p class="loading">{ "Loading oword…" }</p> };
+            return paragraph("loading", "Loading oword…");
         }
         views::page(&Ui {
             state: &self.state,
@@ -144,6 +150,7 @@ impl Component for App {
 
     fn rendered(&mut self, _: &Context<App>, _first: bool) {
         self.marks.update(&self.editor, &self.state);
+        self.set_to_work(Lane::Later);
     }
 }
 
@@ -222,7 +229,7 @@ impl App {
 
     fn setup_changed(&mut self, is_work: bool) {
         if let Some(keeper) = self.keeper.as_mut().filter(|keeper| is_work || keeper.id().is_some()) {
-            keeper.setup_changed();
+            keeper.save_soon();
         }
     }
 
@@ -246,6 +253,11 @@ impl App {
         self.state.apply(Action::Caret { at, line: (line[0], line[1]) });
         self.state.apply(Action::ShowPane(Pane::Input));
         self.marks.go_to(at);
+    }
+
+    fn set_to_work(&mut self, lane: Lane) {
+        let wanted = self.wanted(lane);
+        self.engines[lane as usize].work_on(&wanted, &self.editor);
     }
 
     fn wanted(&self, lane: Lane) -> Vec<Job> {

@@ -6,12 +6,13 @@ use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use super::store::{self, Draft};
-use crate::widgets::{Menu, item};
+use crate::widgets::{Menu, item, paragraph};
 
 #[derive(Properties, PartialEq)]
 pub struct DraftsMenuProps {
     pub current: Option<String>,
     pub on_choose: Callback<String>,
+    pub on_refusal: Callback<String>,
 }
 
 #[component]
@@ -20,12 +21,17 @@ pub fn DraftsMenu(props: &DraftsMenuProps) -> Html {
     // A deleted draft cannot be got back, so deleting takes a second press.
     let doomed = use_state(|| None::<String>);
     let refresh = {
-        let (drafts, doomed) = (drafts.clone(), doomed.clone());
+        let (drafts, doomed, on_refusal) = (drafts.clone(), doomed.clone(), props.on_refusal.clone());
         Callback::from(move |delete: Option<String>| {
-            let drafts = drafts.clone();
+            let (drafts, on_refusal) = (drafts.clone(), on_refusal.clone());
             doomed.set(None);
             spawn_local(async move {
-                drafts.set(delete_and_list(delete).await);
+                if let Some(id) = delete
+                    && let Err(why) = delete_unless_open(&id).await
+                {
+                    on_refusal.emit(format!("The draft was not deleted: {why}."));
+                }
+                drafts.set(store::list().await);
             });
         })
     };
@@ -53,19 +59,20 @@ pub fn DraftsMenu(props: &DraftsMenuProps) -> Html {
     html! {
         <Menu id="drafts" label="Drafts" on_open={refresh.reform(|()| None)}>
             {match &*drafts {
-                Ok(drafts) if drafts.is_empty() => html! { <p class="muted">{ "Whatever you change is kept here." }</p> },
+                Ok(drafts) if drafts.is_empty() => paragraph("muted", "Whatever you change is kept here."),
                 Ok(drafts) => drafts.iter().map(row).collect(),
-                Err(error) => html! { <p class="bad">{ format!("The browser's storage cannot be used: {error}") }</p> },
+                Err(error) => paragraph("bad", &format!("The browser's storage cannot be used: {error}")),
             }}
         </Menu>
     }
 }
 
-async fn delete_and_list(delete: Option<String>) -> Result<Vec<Draft>, String> {
-    if let Some(id) = delete {
-        store::delete(&id).await?;
+/// A tab that has a draft open takes its text to be stored, and would close without a word.
+async fn delete_unless_open(id: &str) -> Result<(), String> {
+    match super::try_claim(id).await {
+        Some(false) => Err("another tab has opened it, so close that tab first".to_owned()),
+        _ => store::delete(id).await,
     }
-    store::list().await
 }
 
 fn details(draft: &Draft) -> String {

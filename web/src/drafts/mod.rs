@@ -21,6 +21,8 @@ pub use menu::DraftsMenu;
 /// A text longer than this is saved in a pause, since saving it takes longer than a keystroke may.
 const LONG_TEXT: u32 = 200_000;
 const PAUSE_MS: u32 = 500;
+/// Any other change is saved this soon, which lets its result be drawn first.
+const SOON_MS: u32 = 80;
 
 /// The draft of the text that is open.
 pub struct Keeper {
@@ -60,12 +62,12 @@ impl Keeper {
 
     pub fn text_changed(&mut self, editor: &Editor) {
         self.text_is_stored.set(false);
-        self.save_in(if editor.size() > LONG_TEXT { PAUSE_MS } else { 0 });
+        if editor.size() > LONG_TEXT { self.save_in(PAUSE_MS) } else { self.save_soon() }
     }
 
-    pub fn setup_changed(&mut self) {
+    pub fn save_soon(&mut self) {
         if self.due.is_none() {
-            self.save_in(0);
+            self.save_in(SOON_MS);
         }
     }
 
@@ -101,7 +103,12 @@ impl Keeper {
 
 /// Whether this tab may write to a draft. If so, no other tab may from now on.
 pub async fn claim(id: &str) -> bool {
-    glue::claim(&format!("oword draft {id}")).await.is_truthy()
+    try_claim(id).await == Some(true)
+}
+
+/// Gives none if the browser cannot tell what other tabs have open.
+async fn try_claim(id: &str) -> Option<bool> {
+    glue::claim(&format!("oword draft {id}")).await.as_bool()
 }
 
 /// Names a new draft, and makes it what a reload opens.

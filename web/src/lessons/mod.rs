@@ -1,4 +1,4 @@
-//! What the page teaches: lessons, help on each pass, and a glossary. `web/build` makes the tables from Markdown.
+//! What the page teaches: lessons, and help on each pass. `web/build` makes the tables from Markdown.
 
 mod panel;
 
@@ -82,16 +82,6 @@ pub fn open(name: &str) -> Option<Link> {
         ..Setup::default()
     };
     Some(Link { text: (*input).to_owned(), setup })
-}
-
-/// A line on a word of IR under the mouse.
-pub fn explain(word: &str) -> Option<String> {
-    if let Some(bits) = word.strip_prefix('i').and_then(|bits| bits.parse::<u32>().ok()) {
-        return Some(format!("A {bits}-bit integer. Each instruction says whether it counts as signed."));
-    }
-    let matches =
-        |entry: &str| entry.strip_suffix('*').map_or(entry == word, |start| word.starts_with(start));
-    GLOSSARY.iter().find(|(entry, _)| matches(entry)).map(|(_, meaning)| (*meaning).to_owned())
 }
 
 /// The opening, the rules and the origin from the manual page of `pass`.

@@ -1,6 +1,5 @@
 //! The strip above the code that leads through a lesson: predict, click, notice.
 
-use wasm_bindgen::JsCast;
 use yew::prelude::*;
 
 use super::{LESSONS, Lesson, Scene, rendered};
@@ -10,29 +9,21 @@ use crate::glue::Editor;
 use crate::state::Action;
 use crate::state::selection::Target;
 use crate::views::Ui;
-use crate::widgets::Dialog;
+use crate::widgets::{Dialog, button};
 
 pub fn panel(ui: &Ui) -> Html {
     let open = ui.state.setup.lesson.as_deref();
     let Some(index) = LESSONS.iter().position(|lesson| open == Some(lesson.name)) else {
         return Html::default();
     };
-    let editor: Editor = ui.editor.unchecked_ref::<wasm_bindgen::JsValue>().clone().unchecked_into();
-    html! { <Panel {index} {editor} send={ui.send.clone()} /> }
+    html! { <Panel {index} editor={ui.editor.clone()} send={ui.send.clone()} /> }
 }
 
-#[derive(Properties)]
+#[derive(Properties, PartialEq)]
 struct Props {
     index: usize,
     editor: Editor,
     send: Callback<Msg>,
-}
-
-/// The editor and the callback last as long as the page.
-impl PartialEq for Props {
-    fn eq(&self, other: &Props) -> bool {
-        self.index == other.index
-    }
 }
 
 #[derive(Default)]
@@ -126,11 +117,9 @@ impl Component for Panel {
                     </div>
                     <div class="extras">
                         if lesson.source.is_some() {
-                            <button class="quiet link" onclick={on(Move::ShowSource(true))}>{ "Source" }</button>
+                            { button("quiet link", "Source", on(Move::ShowSource(true))) }
                         }
-                        <button class="quiet" onclick={on(Move::Fold(!self.is_folded))}>
-                            { if self.is_folded { "Unfold the guide" } else { "Fold" } }
-                        </button>
+                        { button("quiet", if self.is_folded { "Unfold the guide" } else { "Fold" }, on(Move::Fold(!self.is_folded))) }
                     </div>
                 </div>
                 if self.shows_source {

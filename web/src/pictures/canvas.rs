@@ -5,6 +5,7 @@ use oword::ir::Inst;
 use yew::prelude::*;
 
 use super::linked;
+use crate::glossary;
 
 /// The height of a line of text.
 pub const LINE: i32 = 15;
@@ -96,7 +97,15 @@ impl Canvas {
         };
         self.grow_to(x + beyond, y + LINE / 2);
         let (x, y) = (x.to_string(), (y + 4).to_string());
-        self.shapes.push(html! { <text class={class.to_owned()} {x} {y}>{ text }</text> });
+        // Text in the fixed font is code, in which a term is somebody's name.
+        let term = if class.contains("fixed") { None } else { glossary::terms(text).next() };
+        let (term, meaning) = term.map(|(entry, ..)| entry).unzip();
+        self.shapes.push(html! {
+            <text class={class.to_owned()} {x} {y} data-term={term}>
+                { text }
+                if let Some(meaning) = meaning { <title>{ meaning }</title> }
+            </text>
+        });
     }
 
     /// A rectangle with `text` in its middle, if that fits.

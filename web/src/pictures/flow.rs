@@ -7,27 +7,17 @@ use oword::report::flow::Graphs;
 use yew::prelude::*;
 
 use super::graph::GraphView;
-use super::linked::Linked;
+use super::linked::{Linked, Pointing};
 
-#[derive(Properties, PartialEq)]
-pub struct FlowProps {
-    pub graphs: Rc<Graphs>,
-    /// Sorted.
-    pub lit: Rc<[Inst]>,
-    pub on_hover: Callback<Vec<Inst>>,
-    pub on_select: Callback<Vec<Inst>>,
-}
-
-#[component]
-pub fn Flow(FlowProps { graphs, lit, on_hover, on_select }: &FlowProps) -> Html {
+/// `lit` is sorted.
+pub fn flow(graphs: &Graphs, lit: &Rc<[Inst]>, pointing: &Pointing) -> Html {
+    let sides = match &graphs.after {
+        Some(after) => vec![("Before", &graphs.before), ("After", after)],
+        None => vec![("Unchanged", &graphs.before)],
+    };
     html! {
-        <Linked class="flow" {lit} {on_hover} {on_select}>
-            if let Some(after) = &graphs.after {
-                <GraphView title="Before" graph={graphs.before.clone()} />
-                <GraphView title="After" graph={after.clone()} />
-            } else {
-                <GraphView title="Unchanged" graph={graphs.before.clone()} />
-            }
+        <Linked class="flow" {lit} pointing={pointing.clone()}>
+            for (title, graph) in sides { <GraphView {title} graph={graph.clone()} /> }
         </Linked>
     }
 }

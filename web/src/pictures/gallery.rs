@@ -6,32 +6,34 @@ use std::rc::Rc;
 use oword::check::Culprit;
 use oword::ir::Inst;
 use oword::passes::Picture;
+use oword::report::FunctionReport;
 use oword::sort::sorted_by;
 use wasm_bindgen::prelude::*;
 use web_sys::{Element, ResizeObserver};
 use yew::prelude::*;
 
 use super::blocks::Blocks;
-use super::linked::{Linked, use_must_follow};
+use super::linked::{Linked, Pointing, use_must_follow};
 use super::{bits, counter, kernel, lanes};
+use crate::identity::Identity;
 use crate::widgets;
 
 const PER_PAGE: usize = 10;
 
 #[derive(Properties, PartialEq)]
 pub struct PicturesProps {
-    pub pictures: Rc<[Picture]>,
+    pub report: Identity<FunctionReport>,
+    pub stage: usize,
     /// The instruction that the check found at fault.
-    #[prop_or_default]
     pub culprit: Option<Culprit>,
     /// Sorted.
     pub lit: Rc<[Inst]>,
-    pub on_hover: Callback<Vec<Inst>>,
-    pub on_select: Callback<Vec<Inst>>,
+    pub pointing: Pointing,
 }
 
 #[component]
-pub fn Pictures(PicturesProps { pictures, culprit, lit, on_hover, on_select }: &PicturesProps) -> Html {
+pub fn Pictures(PicturesProps { report, stage, culprit, lit, pointing }: &PicturesProps) -> Html {
+    let pictures = &report.stages[*stage].pictures;
     let node = use_node_ref();
     let width = use_width(&node);
     // A cell, so that the page can turn in the same render that lights the selection.
@@ -74,9 +76,9 @@ pub fn Pictures(PicturesProps { pictures, culprit, lit, on_hover, on_select }: &
                 </nav>
             }
             if width > 0 {
-                <Linked class="cards" {lit} {on_hover} {on_select}>
+                <Linked class="cards" {lit} pointing={pointing.clone()}>
                     for &index in shown {
-                        <Card picture={OneOf(pictures.clone(), index)} culprit={culprit.clone()} {width} />
+                        <Card picture={OneOf { report: report.clone(), stage: *stage, index }} culprit={culprit.clone()} {width} />
                     }
                 </Linked>
             }
@@ -84,12 +86,22 @@ pub fn Pictures(PicturesProps { pictures, culprit, lit, on_hover, on_select }: &
     }
 }
 
-/// A picture in its list, which saves a copy on each move of the pointer.
-struct OneOf(Rc<[Picture]>, usize);
+/// A picture in its report, which saves a copy on each move of the pointer.
+struct OneOf {
+    report: Identity<FunctionReport>,
+    stage: usize,
+    index: usize,
+}
+
+impl OneOf {
+    fn get(&self) -> &Picture {
+        &self.report.stages[self.stage].pictures[self.index]
+    }
+}
 
 impl PartialEq for OneOf {
     fn eq(&self, other: &OneOf) -> bool {
-        let (mine, theirs) = (&self.0[self.1], &other.0[other.1]);
+        let (mine, theirs) = (self.get(), other.get());
         std::ptr::eq(mine, theirs) || mine == theirs
     }
 }
@@ -104,7 +116,7 @@ struct CardProps {
 /// As a component, it is drawn again only when its own data change.
 #[component]
 fn Card(&CardProps { ref picture, ref culprit, width }: &CardProps) -> Html {
-    let drawing = match &picture.0[picture.1] {
+    let drawing = match picture.get() {
         Picture::Blocks(group) => {
             html! { <Blocks group={Rc::new(group.clone())} culprit={culprit.clone()} {width} /> }
         }

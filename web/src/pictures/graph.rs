@@ -9,6 +9,7 @@ use yew::prelude::*;
 use super::canvas::{Area, Canvas, text_width};
 use super::viewport::Viewport;
 use super::words::AsText;
+use crate::widgets::paragraph;
 
 /// The radius of an edge's corners.
 const BEND: i32 = 5;
@@ -30,7 +31,7 @@ pub fn GraphView(GraphViewProps { title, graph }: &GraphViewProps) -> Html {
         let refusal = format!(
             "{title}: {numbers} and {edges} are too many to draw. The limits are {MAX_BLOCKS} blocks and {MAX_EDGES} edges."
         );
-        return html! { <p class="muted">{ refusal }</p> };
+        return paragraph("muted", &refusal);
     };
     let canvas = draw(graph, size);
     let differs =

@@ -10,6 +10,7 @@ use yew::prelude::*;
 use super::canvas::{Area, Canvas, LINE, text_width, wrap};
 use super::graph::GraphView;
 use super::words::{AsText, heading};
+use crate::widgets::paragraph;
 
 /// In a panel that is wide enough, the graph stands beside the values and takes this share.
 const WIDE_ENOUGH: i32 = 800;
@@ -50,7 +51,7 @@ pub fn view(kernel: &KernelPicture, width: i32) -> Html {
             <div class={classes!("kernel", is_wide.then_some("wide"))}>
                 <GraphView title="Sub-CFGs" graph={Arc::new(kernel.graph.clone())} />
                 if kernel.values.is_empty() {
-                    <p class="muted">{ "No value crosses a barrier, so nothing has to be kept." }</p>
+                    { paragraph("muted", "No value crosses a barrier, so nothing has to be kept.") }
                 } else {
                     <div>
                         { draw_values(kernel, if is_wide { width * (100 - GRAPH_PERCENT) / 100 - 20 } else { width }) }

@@ -9,7 +9,8 @@ use super::canvas::{Area, Canvas, LINE, text_width};
 use super::linked;
 use super::ruler::{RULER_HEAD, Ruler, hull};
 use super::words::{AsText, heading};
-use crate::widgets::prose;
+use crate::glossary::prose;
+use crate::widgets::paragraph;
 
 const ROW: i32 = 19;
 /// Where the sums start, after the numbers of the lanes.
@@ -45,7 +46,7 @@ pub fn view(access: &AccessPicture, width: i32) -> Html {
                 { heading("warn", "sample run", &format!("Only a run can tell the lanes. These are for `{arguments}`.")) }
             }
             if access.rounds.is_empty() {
-                <p class="muted">{ "The offsets are known only at run time, and no sample run reached this access." }</p>
+                { paragraph("muted", "The offsets are known only at run time, and no sample run reached this access.") }
             } else {
                 { draw(access, width) }
             }

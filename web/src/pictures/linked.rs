@@ -23,13 +23,19 @@ fn insts_of(mark: &Element) -> Vec<Inst> {
     list.split(' ').filter_map(|id| id.parse().ok()).map(Inst::from_u32).collect()
 }
 
+/// Where a view tells of the instructions that the user points at or chooses.
+#[derive(Clone, PartialEq)]
+pub struct Pointing {
+    pub on_hover: Callback<Vec<Inst>>,
+    pub on_select: Callback<Vec<Inst>>,
+}
+
 #[derive(Properties, PartialEq)]
 pub struct LinkedProps {
     pub class: &'static str,
     /// Sorted.
     pub lit: Rc<[Inst]>,
-    pub on_hover: Callback<Vec<Inst>>,
-    pub on_select: Callback<Vec<Inst>>,
+    pub pointing: Pointing,
     pub children: Html,
 }
 
@@ -48,10 +54,11 @@ pub fn Linked(props: &LinkedProps) -> Html {
         }
     });
 
+    let Pointing { on_hover, on_select } = &props.pointing;
     let under = |event: &Event| browser::closest(event, MARKS).map(|mark| insts_of(&mark));
-    let onpointerover = props.on_hover.reform(move |event: PointerEvent| under(&event).unwrap_or_default());
-    let onpointerleave = props.on_hover.reform(|_| Vec::new());
-    let onfocusin = widgets::when(&props.on_select, move |event: FocusEvent| under(&event));
+    let onpointerover = on_hover.reform(move |event: PointerEvent| under(&event).unwrap_or_default());
+    let onpointerleave = on_hover.reform(|_| Vec::new());
+    let onfocusin = widgets::when(on_select, move |event: FocusEvent| under(&event));
     let onkeydown = |event: KeyboardEvent| {
         let step = match event.key().as_str() {
             "ArrowRight" | "ArrowDown" => 1,

@@ -20,8 +20,9 @@ mod words;
 use oword::passes::Picture;
 use oword::passes::coalesce::Direction;
 
-pub use flow::Flow;
+pub use flow::flow;
 pub use gallery::Pictures;
+pub use linked::Pointing;
 
 /// The name of the tab that shows pictures of this kind.
 pub fn title(picture: &Picture) -> &'static str {

@@ -3,6 +3,8 @@
 use web_sys::HtmlElement;
 use yew::prelude::*;
 
+use crate::widgets::sign;
+
 const SMALLEST_READABLE: f64 = 0.85;
 /// `--zoom` is a whole number, and this is full size.
 const ZOOM_UNIT: f64 = 100_000.0;
@@ -32,8 +34,7 @@ pub fn Viewport(props: &ViewportProps) -> Html {
     });
     let button = |label: &'static str, text: &'static str, zoom: fn(&Window, (i32, i32)) -> Option<()>| {
         let (window, size) = (window.clone(), props.size);
-        let onclick = move |_| _ = zoom(&window, size);
-        html! { <button class="quiet" aria-label={label} title={label} {onclick}>{ text }</button> }
+        sign(text, label, Some(Callback::from(move |_| _ = zoom(&window, size))))
     };
     // Yew's own wheel listeners are passive, and cannot stop the browser from zooming the page.
     use_effect_with((), {

@@ -2,7 +2,7 @@
 
 use yew::prelude::*;
 
-use crate::widgets::prose;
+use crate::glossary::prose;
 
 /// `[0, 64)`
 pub fn range((from, to): (i64, i64)) -> String {

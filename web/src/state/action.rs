@@ -56,6 +56,7 @@ pub enum Action {
     HideDebug(bool),
     ShowPane(Pane),
     ShowDialog(Option<DialogKind>),
+    Explain(Option<Vec<String>>),
     Notify(Option<String>),
 
     Hover(Target),
@@ -148,12 +149,13 @@ impl State {
             Action::HideDebug(hide) => self.setup.hide_debug = hide,
             Action::ShowPane(pane) => self.pane = pane,
             Action::ShowDialog(dialog) => self.dialog = dialog,
+            Action::Explain(words) => self.explained = words,
             Action::Notify(notice) => (self.notice, self.long_link) = (notice, None),
 
             Action::Hover(target) => self.hovered = target,
             Action::Select(target) => (self.selected, self.hovered) = (target, Target::Nothing),
             Action::Caret { at, line } => self.follow_caret(at, line),
-            Action::Ask(errand) => (self.errand, self.long_link) = (Some(errand), None),
+            Action::Ask(errand) => self.ask(errand),
         }
     }
 

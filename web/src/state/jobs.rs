@@ -95,6 +95,20 @@ impl State {
         jobs
     }
 
+    /// An errand waits for the report, and so must not be taken on when none will come.
+    pub(super) fn ask(&mut self, errand: Errand) {
+        (self.errand, self.long_link) = (Some(errand), None);
+        if let Some(why) = self.results.failure.clone().filter(|_| !self.is_up_to_date(&self.request())) {
+            self.drop_errand(&why);
+        }
+    }
+
+    fn drop_errand(&mut self, why: &str) {
+        if self.errand.take().is_some() {
+            self.notice = Some(format!("Nothing was exported: {why}"));
+        }
+    }
+
     fn is_up_to_date(&self, request: &Request) -> bool {
         self.results.places_hold && self.reported.as_ref() == Some(request)
     }
@@ -139,7 +153,7 @@ impl State {
                 results.functions = Rc::new(overview.functions);
                 results.swept = None;
             }
-            Ok(Reply::Flow(graphs)) => results.flow = Dated::new(Ok(Rc::new(graphs))),
+            Ok(Reply::Flow(graphs)) => results.flow = Dated::new(Ok(graphs)),
             Ok(Reply::Comparison(it)) if job.task == Task::Check => results.take_check(job.request.stage, it),
             Ok(Reply::Comparison(it)) => results.own = Dated::new(Ok(it)),
             Ok(Reply::Runs(runs)) => results.runs = Dated::new(Ok(*runs)),
@@ -172,11 +186,9 @@ impl State {
                 self.results
                     .take_check(job.request.stage, Comparison { verdict, unreached: Vec::new(), cost: None });
             }
-            Task::Output | Task::Patch | Task::Excerpt => {
-                self.errand = None;
-                self.notice = Some(format!("Nothing was exported: {why}"));
-            }
+            Task::Output | Task::Patch | Task::Excerpt => self.drop_errand(&why),
             Task::Passes | Task::Report | Task::PinnedReport => {
+                self.drop_errand(&why);
                 self.results.function.fresh = false;
                 self.results.failure = Some(why);
             }

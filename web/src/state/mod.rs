@@ -44,6 +44,8 @@ pub struct State {
     /// The pane that a narrow screen shows.
     pub pane: Pane,
     pub dialog: Option<DialogKind>,
+    /// The words that the glossary is open at. It may lie over another dialog.
+    pub explained: Option<Vec<String>>,
     /// A problem that stays in sight until it is dismissed.
     pub notice: Option<String>,
     /// The length of the link just copied, if chat tools may cut it off.

@@ -49,7 +49,7 @@ pub struct Results {
     pub dump: usize,
     /// By the engine's index of the stage; none for the whole pipeline.
     pub checks: Vec<(Option<usize>, Dated<Comparison>)>,
-    pub flow: Dated<Result<Rc<Graphs>, String>>,
+    pub flow: Dated<Result<Graphs, String>>,
     pub runs: Dated<Result<Runs, String>>,
     /// Of the user's own version.
     pub own: Dated<Result<Comparison, String>>,

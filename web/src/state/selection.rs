@@ -13,6 +13,12 @@ pub enum Target {
     Insts(Vec<Inst>),
 }
 
+impl Target {
+    pub fn of(insts: Vec<Inst>) -> Target {
+        if insts.is_empty() { Target::Nothing } else { Target::Insts(insts) }
+    }
+}
+
 /// The instructions that light up for `target`, in order: its own, the typed ones that those stand for,
 /// and whatever a pass made from these.
 pub fn lit(function: &FunctionReport, target: &Target) -> Vec<Inst> {

@@ -6,12 +6,12 @@ use oword::report::{Change, FunctionReport};
 use strum::IntoEnumIterator;
 use yew::prelude::*;
 
-use super::identity::Identity;
 use super::listing::{Column, Listings};
 use super::rows::Side;
 use super::{Ui, compare};
+use crate::identity::Identity;
 use crate::state::{Action, Layout, State};
-use crate::widgets::{Menu, item, segments};
+use crate::widgets::{Menu, item, paragraph, segments, sign};
 
 pub fn pane(ui: &Ui) -> Html {
     let state = ui.state;
@@ -30,7 +30,7 @@ pub fn pane(ui: &Ui) -> Html {
                 if !comparing { { layout_picker(ui) } }
             </header>
             <div class={classes!("pane", "grow", ui.staleness())} data-testid="diff">
-                { listings.unwrap_or_else(|| html! { <p class="empty">{ why_empty(state) }</p> }) }
+                { listings.unwrap_or_else(|| paragraph("empty", why_empty(state))) }
             </div>
         </>
     }
@@ -82,7 +82,7 @@ fn stage_picker(ui: &Ui) -> Html {
         on_view.map_or("by all passes".to_owned(), |row| format!("by {}", state.setup.passes[row].name));
     html! {
         <div class="stepper">
-            <button class="quiet" aria-label="Previous pass" onclick={ui.on(Action::StepStage(-1))}>{ "‹" }</button>
+            { sign("‹", "Previous pass", Some(ui.on(Action::StepStage(-1)))) }
             <Menu id="stages" class="quiet" name="Stage" {label}>
                 { item("All passes", "", on_view.is_none(), ui.on(Action::ShowStage(None))) }
                 for (row, pass) in state.setup.passes.iter().enumerate().filter(|(_, pass)| pass.on) {
@@ -94,7 +94,7 @@ fn stage_picker(ui: &Ui) -> Html {
                     ) }
                 }
             </Menu>
-            <button class="quiet" aria-label="Next pass" onclick={ui.on(Action::StepStage(1))}>{ "›" }</button>
+            { sign("›", "Next pass", Some(ui.on(Action::StepStage(1)))) }
         </div>
     }
 }

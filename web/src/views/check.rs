@@ -7,7 +7,7 @@ use yew::prelude::*;
 
 use super::{Ui, counted, prose};
 use crate::state::{Action, Dated};
-use crate::widgets::{typed, when};
+use crate::widgets::{button, paragraph, typed, when};
 
 /// The verdict in a word or three, with the class that colours it.
 fn in_brief(verdict: &Verdict) -> (&'static str, &'static str) {
@@ -67,8 +67,8 @@ pub fn tab(ui: &Ui) -> Html {
             <div class={classes!("stack", check.and_then(Dated::class))}>
                 {match comparison {
                     Some(comparison) => findings(ui, comparison, &format!("Before and after {subject}"), true),
-                    None if state.stages_on_view().any(|(_, stage)| stage.changed) => html! { <p class="muted">{ "Checking…" }</p> },
-                    None => html! { <p class="muted">{ format!("Nothing to check: {subject} left this function as it was.") }</p> },
+                    None if state.stages_on_view().any(|(_, stage)| stage.changed) => paragraph("muted", "Checking…"),
+                    None => paragraph("muted", &format!("Nothing to check: {subject} left this function as it was.")),
                 }}
             </div>
             <div class="stack">
@@ -102,7 +102,7 @@ pub fn findings(ui: &Ui, comparison: &Comparison, sides: &str, linked: bool) -> 
         Verdict::CouldNotTell { reason } => html! {
             <>
                 { lead(format!("There is no verdict: {reason}.")) }
-                <p class="muted">{ "This says nothing for or against the change." }</p>
+                { paragraph("muted", "This says nothing for or against the change.") }
             </>
         },
     }
@@ -113,12 +113,12 @@ fn unreached(ui: &Ui, comparison: &Comparison, function: Option<&FunctionReport>
     let line = |&inst| {
         let row = function?.diff.iter().rfind(|row| row.inst == Some(inst))?;
         let onclick = ui.pointing.on_select.reform(move |_| vec![inst]);
-        Some(html! { <div><button class="link mono" {onclick}>{ row.text.trim() }</button></div> })
+        Some(html! { <div>{ button("link mono", row.text.trim(), onclick) }</div> })
     };
     html! {
         if !comparison.unreached.is_empty() {
             <div>
-                <p class="warn">{ format!("No input reached {}.", counted(comparison.unreached.len(), "changed instruction")) }</p>
+                { paragraph("warn", &format!("No input reached {}.", counted(comparison.unreached.len(), "changed instruction"))) }
                 { for comparison.unreached.iter().take(MOST_LISTED).filter_map(line) }
             </div>
         }
@@ -144,7 +144,7 @@ pub fn culprit(ui: &Ui, culprit: &Culprit, linked: bool) -> Html {
     let (inst, here) = (culprit.inst, ui.state.setup.function.as_ref() == Some(&culprit.function));
     html! {
         if linked && here {
-            <button class="link mono" onclick={ui.pointing.on_select.reform(move |_| vec![inst])}>{ &culprit.text }</button>
+            { button("link mono", &culprit.text, ui.pointing.on_select.reform(move |_| vec![inst])) }
         } else {
             <code>{ &culprit.text }</code>
             if !here { { " in " }<code>{ format!("@{}", culprit.function) }</code> }
@@ -204,7 +204,7 @@ fn by_pass(ui: &Ui) -> Html {
         let name = row.map_or("all passes", |row| &state.setup.passes[row].name);
         Some(html! {
             <tr>
-                <th scope="row"><button class="link mono" onclick={ui.on(Action::ShowCheck(row))}>{ name }</button></th>
+                <th scope="row">{ button("link mono", &name, ui.on(Action::ShowCheck(row))) }</th>
                 <td class={classes!(tone, check.class())}>{ words }</td>
             </tr>
         })
@@ -231,7 +231,7 @@ pub fn group_size(ui: &Ui) -> Html {
             <div class="row wrap group-size">
                 <span class="muted">{ "Work-group size" }</span>
                 { field(0) }{ "×" }{ field(1) }{ "×" }{ field(2) }
-                if size.is_some() { <button class="quiet" onclick={ui.on(Action::SetGroupSize(None))}>{ "Any size" }</button> }
+                if size.is_some() { { button("quiet", "Any size", ui.on(Action::SetGroupSize(None))) } }
             </div>
         }
     }

@@ -8,11 +8,12 @@ use oword::passes::coalesce::GroupPicture;
 use oword::report::FunctionReport;
 use yew::prelude::*;
 
-use super::identity::Identity;
 use super::listing::{Column, Listings};
 use super::rows::Side;
 use super::{Ui, details};
+use crate::identity::Identity;
 use crate::state::{Action, pipeline};
+use crate::widgets::paragraph;
 
 /// One of the two things being compared.
 struct Contender<'a> {
@@ -55,7 +56,7 @@ pub fn hint(ui: &Ui) -> Html {
     let setup = &ui.state.setup;
     html! {
         if setup.pinned.as_ref() == Some(&setup.passes) {
-            <p class="pinned">{ "These settings are pinned. Change any to see both results." }</p>
+            { paragraph("pinned", "These settings are pinned. Change any to see both results.") }
         }
     }
 }
@@ -87,7 +88,7 @@ pub fn pictures(ui: &Ui) -> Option<Html> {
                 </p>
                 {match stage {
                     Some((stage, _)) => details::stage_pictures(ui, it.function, stage, !it.is_pinned),
-                    None => html! { <p class="empty">{ "No pass has anything to draw with these settings." }</p> },
+                    None => paragraph("empty", "No pass has anything to draw with these settings."),
                 }}
             </section>
         }

@@ -2,25 +2,23 @@
 
 use std::rc::Rc;
 
-use oword::check::Culprit;
 use oword::ir::Inst;
-use oword::passes::Picture;
 use oword::report::FunctionReport;
 use strum::IntoEnumIterator;
 use yew::prelude::*;
 
-use super::identity::Identity;
 use super::{Pointing, Ui, changes, check, compare, own_version, remarks, run};
 use crate::browser;
-use crate::pictures::{self, Flow, Pictures};
+use crate::identity::Identity;
+use crate::pictures::{self, Pictures};
 use crate::state::{Action, Tab, pipeline, selection};
-use crate::widgets::move_focus;
+use crate::widgets::{move_focus, paragraph};
 
 pub fn pane(ui: &Ui) -> Html {
     let current = ui.state.tab();
     let contents = match current {
         _ if ui.state.function().is_none() && current != Tab::Own => {
-            html! { <p class="empty">{ changes::why_empty(ui.state) }</p> }
+            paragraph("empty", changes::why_empty(ui.state))
         }
         Tab::Picture => compare::pictures(ui).unwrap_or_else(|| picture(ui)),
         Tab::Remarks => remarks::list(ui),
@@ -87,13 +85,10 @@ fn title(ui: &Ui, tab: Tab) -> String {
 }
 
 fn flow(ui: &Ui) -> Html {
-    let Pointing { on_hover, on_select } = ui.pointing.clone();
     match &ui.state.results.flow.value {
-        Some(Ok(graphs)) => {
-            html! { <Flow graphs={graphs.clone()} lit={ui.lit.clone()} {on_hover} {on_select} /> }
-        }
+        Some(Ok(graphs)) => pictures::flow(graphs, &ui.lit, ui.pointing),
         Some(Err(why)) => html! { <p class="empty">{ super::prose(why) }</p> },
-        None => html! { <p class="empty">{ "Laying out the graph…" }</p> },
+        None => paragraph("empty", "Laying out the graph…"),
     }
 }
 
@@ -108,7 +103,7 @@ fn picture(ui: &Ui) -> Html {
             (_, true) => "The passes on view found nothing to draw in this function.",
             (_, false) => "The passes on view have nothing to draw. They say:",
         };
-        return html! { <><p class="empty">{ why }</p>{ remarks::items(ui, &reasons) }</> };
+        return html! { <>{ paragraph("empty", why) }{ remarks::items(ui, &reasons) }</> };
     };
     html! {
         <>
@@ -121,39 +116,18 @@ fn picture(ui: &Ui) -> Html {
 
 /// `linked` says whether the selection's ids are those of `function`.
 pub fn stage_pictures(ui: &Ui, function: &Rc<FunctionReport>, stage: usize, linked: bool) -> Html {
-    let report = Identity(function.clone());
-    if linked {
-        let row = ui.state.pictured_row();
-        let culprit = ui.state.culprit(row).cloned();
-        return html! { <StagePictures {report} {stage} {culprit} lit={ui.lit.clone()} pointing={ui.pointing.clone()} /> };
-    }
     let through = |callback: &Callback<Vec<Inst>>| {
         let twin = function.clone();
         callback.reform(move |insts: Vec<Inst>| {
             insts.iter().flat_map(|&inst| selection::typed(&twin, inst)).collect()
         })
     };
-    let pointing =
-        Pointing { on_hover: through(&ui.pointing.on_hover), on_select: through(&ui.pointing.on_select) };
-    html! { <StagePictures {report} {stage} lit={selection::lit_in_twin(function, &ui.lit)} {pointing} /> }
-}
-
-#[derive(Properties, PartialEq)]
-struct StagePicturesProps {
-    report: Identity<FunctionReport>,
-    stage: usize,
-    #[prop_or_default]
-    culprit: Option<Culprit>,
-    lit: Rc<[Inst]>,
-    pointing: Pointing,
-}
-
-/// Copies a stage's pictures out of the report once, and not on each move of the mouse.
-#[component]
-fn StagePictures(StagePicturesProps { report, stage, culprit, lit, pointing }: &StagePicturesProps) -> Html {
-    let pictures = use_memo((report.clone(), *stage), |(report, stage)| {
-        Rc::<[Picture]>::from(report.stages[*stage].pictures.as_slice())
-    });
-    let Pointing { on_hover, on_select } = pointing.clone();
-    html! { <div class="padded"><Pictures culprit={culprit.clone()} pictures={Rc::clone(&*pictures)} lit={lit.clone()} {on_hover} {on_select} /></div> }
+    let (culprit, lit, pointing) = if linked {
+        (ui.state.culprit(ui.state.pictured_row()).cloned(), ui.lit.clone(), ui.pointing.clone())
+    } else {
+        let Pointing { on_hover, on_select } = ui.pointing;
+        let pointing = Pointing { on_hover: through(on_hover), on_select: through(on_select) };
+        (None, selection::lit_in_twin(function, &ui.lit), pointing)
+    };
+    html! { <div class="padded"><Pictures report={Identity(function.clone())} {stage} {culprit} {lit} {pointing} /></div> }
 }

@@ -3,11 +3,11 @@
 use oword::report::{FunctionEntry, Status};
 use yew::prelude::*;
 
-use super::identity::Identity;
 use crate::app::Msg;
 use crate::browser;
+use crate::identity::Identity;
 use crate::state::Action;
-use crate::widgets::{Menu, item, typed};
+use crate::widgets::{Menu, item, paragraph, typed};
 
 const MOST_LISTED: usize = 100;
 
@@ -62,9 +62,9 @@ pub fn FunctionPicker(FunctionPickerProps { functions, current, send }: &Functio
             />
             <div>{ for ordered.take(MOST_LISTED).map(row) }</div>
             if found.is_empty() {
-                <p class="muted">{ "No function matches." }</p>
+                { paragraph("muted", "No function matches.") }
             } else if found.len() > MOST_LISTED {
-                <p class="muted">{ format!("{} more. Type to narrow the list.", found.len() - MOST_LISTED) }</p>
+                { paragraph("muted", &format!("{} more. Type to narrow the list.", found.len() - MOST_LISTED)) }
             }
         </Menu>
     }

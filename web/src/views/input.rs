@@ -5,11 +5,11 @@ use oword::report::Place;
 use yew::prelude::*;
 
 use super::functions::FunctionPicker;
-use super::identity::Identity;
 use super::{Ui, counted, prose};
 use crate::app::Msg;
+use crate::identity::Identity;
 use crate::state::Action;
-use crate::widgets::{typed, when};
+use crate::widgets::{button, sign, typed, when};
 
 const MOST_LISTED: usize = 50;
 
@@ -62,7 +62,7 @@ fn problem(ui: &Ui, diagnostic: &Diagnostic<Place>) -> Html {
 
 pub fn line_link(ui: &Ui, place: Place) -> Html {
     let onclick = ui.sends(move || Msg::GoTo(place.from));
-    html! { <button class="link" {onclick}>{ format!("line {}", place.line) }</button> }
+    button("link", &format!("line {}", place.line), onclick)
 }
 
 /// Steps through the snapshots of a `-print-after-all` log.
@@ -71,10 +71,7 @@ fn dumps(ui: &Ui) -> Html {
     if titles.len() < 2 {
         return Html::default();
     }
-    let step = |text: &'static str, label: &'static str, to: usize| {
-        let onclick = ui.on(Action::ShowDump(to));
-        html! { <button class="quiet" aria-label={label} disabled={to == current} {onclick}>{ text }</button> }
-    };
+    let step = |text, label, to| sign(text, label, (to != current).then(|| ui.on(Action::ShowDump(to))));
     let onchange = when(ui.send, |event: Event| Some(Action::ShowDump(typed(&event).parse().ok()?).into()));
     html! {
         <div class="strip row">

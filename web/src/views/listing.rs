@@ -7,9 +7,9 @@ use oword::report::FunctionReport;
 use yew::prelude::*;
 
 use super::Pointing;
-use super::identity::Identity;
 use super::rows::{self, Meaning, Side};
 use crate::glue::{self, Listing, ListingEvent};
+use crate::identity::Identity;
 use crate::state::selection;
 
 #[derive(Clone, PartialEq)]

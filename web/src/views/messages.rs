@@ -6,10 +6,11 @@ use yew::prelude::*;
 use super::{Ui, prose, share};
 use crate::app::Msg;
 use crate::state::Action;
+use crate::widgets::{button, sign};
 
 pub fn all(ui: &Ui) -> Html {
     let state = ui.state;
-    let dismiss = html! { <button class="quiet" aria-label="Dismiss" onclick={ui.on(Action::Notify(None))}>{ "✕" }</button> };
+    let dismiss = sign("✕", "Dismiss", Some(ui.on(Action::Notify(None))));
     html! {
         <>
             if let Some(why) = ui.unsaved {
@@ -21,7 +22,7 @@ pub fn all(ui: &Ui) -> Html {
             if let Some(why) = &state.results.failure {
                 { notice(
                     prose(&format!("There is no result: {}. Your text is unchanged.", why.trim_end_matches('.'))),
-                    html! { <button class="button small" onclick={ui.sends(|| Msg::TryAgain)}>{ "Try again" }</button> },
+                    button("button small", "Try again", ui.sends(|| Msg::TryAgain)),
                 ) }
             }
             if let Some(text) = &state.notice {
@@ -36,7 +37,7 @@ pub fn all(ui: &Ui) -> Html {
                 <div class="progress" role="status">
                     <progress aria-label="Working" />
                     { format!("{} {seconds} s", doing(&job.task)) }
-                    <button class="button small" onclick={ui.sends(|| Msg::Cancel)}>{ "Cancel" }</button>
+                    { button("button small", "Cancel", ui.sends(|| Msg::Cancel)) }
                 </div>
             }
         </>

@@ -5,7 +5,6 @@ mod check;
 mod compare;
 mod details;
 mod functions;
-mod identity;
 mod input;
 mod listing;
 mod messages;
@@ -20,6 +19,7 @@ mod top;
 
 use std::rc::Rc;
 
+use oword::graph::shorten;
 use oword::ir::Inst;
 use oword::wording::counted;
 use oword_web::Job;
@@ -28,10 +28,13 @@ use web_sys::Element;
 use yew::prelude::*;
 
 use crate::app::Msg;
+use crate::glossary::{self, prose};
 use crate::glue::Editor;
-use crate::state::selection::Target;
+use crate::pictures::Pointing;
 use crate::state::{Action, DialogKind, Layout, Pane, State};
-use crate::widgets::{Dialog, Splitter, prose};
+use crate::widgets::{Dialog, Splitter};
+
+const LONGEST_NOTE: usize = 20_000;
 
 pub struct Ui<'a> {
     pub state: &'a State,
@@ -50,22 +53,6 @@ pub struct Ui<'a> {
     /// A job that is taking long, and its seconds so far.
     pub slow: Option<(&'a Job, u32)>,
     pub dropping: bool,
-}
-
-#[derive(Clone, PartialEq)]
-pub struct Pointing {
-    pub on_hover: Callback<Vec<Inst>>,
-    pub on_select: Callback<Vec<Inst>>,
-}
-
-impl Pointing {
-    pub fn new(send: &Callback<Msg>) -> Pointing {
-        let target = |insts: Vec<Inst>| if insts.is_empty() { Target::Nothing } else { Target::Insts(insts) };
-        Pointing {
-            on_hover: send.reform(move |insts| Action::Hover(target(insts)).into()),
-            on_select: send.reform(move |insts| Action::Select(target(insts)).into()),
-        }
-    }
 }
 
 impl Ui<'_> {
@@ -124,13 +111,17 @@ pub fn page(ui: &Ui) -> Html {
                 }
             </nav>
             { dialog(ui) }
+            if let Some(words) = &state.explained {
+                <Dialog title="Glossary" on_close={ui.on(Action::Explain(None))}>{ glossary::list(words) }</Dialog>
+            }
         </div>
     }
 }
 
 /// What the author of a link wrote for its readers.
 fn note(state: &State) -> Html {
-    let (title, note) = (&state.setup.title, &state.setup.note);
+    // A short link can inflate to megabytes, and laying those out would freeze the page.
+    let [title, note] = [&state.setup.title, &state.setup.note].map(|text| shorten(text, LONGEST_NOTE));
     html! {
         if !title.is_empty() || !note.is_empty() {
             <aside class="note" data-testid="note" aria-label="Note" tabindex="0">

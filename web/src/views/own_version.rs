@@ -7,12 +7,13 @@ use super::{Ui, check, prose};
 use crate::app::Msg;
 use crate::glue::{self, Editor, EditorEvent};
 use crate::state::Action;
+use crate::widgets::{button, paragraph};
 
 pub fn tab(ui: &Ui) -> Html {
     let (text, result) = (&ui.state.setup.after, &ui.state.results.own);
     let verdict = match &result.value {
         _ if text.trim().is_empty() => invitation(ui),
-        None => html! { <p class="muted">{ "Checking…" }</p> },
+        None => paragraph("muted", "Checking…"),
         Some(Err(why)) => html! { <p class="bad">{ prose(why) }</p> },
         Some(Ok(comparison)) => html! {
             <>
@@ -38,7 +39,7 @@ fn invitation(ui: &Ui) -> Html {
                 function.iter().flat_map(|function| &function.diff).filter(|row| row.change != left_out);
             Action::SetAfter(rows.flat_map(|row| [row.text.as_str(), "\n"]).collect()).into()
         });
-        html! { <button class="button" {onclick}>{ label }</button> }
+        button("button", label, onclick)
     };
     html! {
         <>

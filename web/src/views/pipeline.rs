@@ -7,7 +7,7 @@ use yew::prelude::*;
 use super::{Ui, check, compare, prose};
 use crate::browser;
 use crate::state::{Action, DialogKind};
-use crate::widgets::{Menu, segments, typed, when};
+use crate::widgets::{Menu, button, item, paragraph, segments, sign, typed, when};
 
 /// Marks a drag as that of a row, so that the editor does not take it for text.
 const DRAGGED_ROW: &str = "application/x-oword-row";
@@ -35,7 +35,7 @@ pub fn list(ui: &Ui) -> Html {
                             <small>{ &info.help }</small>
                         </button>
                     }
-                    <button class="item" onclick={ui.on(Action::ResetPipeline)}><span>{ "Go back to the default pipeline" }</span></button>
+                    { item("Go back to the default pipeline", "", false, ui.on(Action::ResetPipeline)) }
                 </Menu>
             }
         </>
@@ -127,20 +127,16 @@ fn grip(ui: &Ui, row: usize, pass: &Pass) -> Html {
 
 fn tools(ui: &Ui, row: usize, pass: &Pass) -> Html {
     let last = ui.state.setup.passes.len() - 1;
-    let mover = |text: &'static str, label: &'static str, to: usize| {
-        let onclick = ui.on(Action::Move { from: row, to });
-        html! { <button class="quiet" aria-label={label} title={label} disabled={to == row} {onclick}>{ text }</button> }
-    };
+    let mover =
+        |text, label, to| sign(text, label, (to != row).then(|| ui.on(Action::Move { from: row, to })));
     html! {
         <div class="row tools">
-            <button class="quiet" onclick={ui.on(Action::ShowDialog(Some(DialogKind::PassHelp(pass.name.clone()))))}>
-                { "Help" }
-            </button>
+            { button("quiet", "Help", ui.on(Action::ShowDialog(Some(DialogKind::PassHelp(pass.name.clone()))))) }
             <span class="grow" />
             if !ui.embedded {
                 { mover("↑", "Run earlier", row.saturating_sub(1)) }
                 { mover("↓", "Run later", last.min(row + 1)) }
-                <button class="quiet" onclick={ui.on(Action::Remove(row))}>{ "Remove" }</button>
+                { button("quiet", "Remove", ui.on(Action::Remove(row))) }
             }
         </div>
     }
@@ -178,7 +174,7 @@ fn control(ui: &Ui, row: usize, knob: &KnobInfo, value: &str) -> Html {
 }
 
 pub fn help(ui: &Ui, name: &str) -> Html {
-    let Some(info) = info(ui, name) else { return html! { <p>{ "This release has no such pass." }</p> } };
+    let Some(info) = info(ui, name) else { return paragraph("muted", "This release has no such pass.") };
     html! {
         <div class="manual">
             { crate::lessons::manual(name) }
@@ -186,7 +182,7 @@ pub fn help(ui: &Ui, name: &str) -> Html {
             for knob in &info.knobs {
                 <p><code>{ &knob.name }</code>{ ": " }{ &knob.help }{ "." }</p>
             }
-            <p class="muted">{ format!("The whole manual page is docs/passes/{name}.md in oword's source.") }</p>
+            { paragraph("muted", &format!("The whole manual page is docs/passes/{name}.md in oword's source.")) }
         </div>
     }
 }

@@ -5,6 +5,7 @@ use yew::prelude::*;
 
 use super::{Ui, input, prose};
 use crate::state::{Action, selection};
+use crate::widgets::{button, paragraph};
 
 /// More than this would slow the page, and nobody scrolls that far.
 const MOST_LISTED: usize = 200;
@@ -17,7 +18,7 @@ pub fn on_view<'a>(ui: &Ui<'a>) -> impl Iterator<Item = (usize, &'a Remark)> + u
 pub fn list(ui: &Ui) -> Html {
     let all: Vec<_> = on_view(ui).collect();
     if all.is_empty() {
-        return html! { <p class="empty">{ "No pass on view found anything to decide in this function." }</p> };
+        return paragraph("empty", "No pass on view found anything to decide in this function.");
     }
     // A long list shows the stretch around the selection.
     let chosen =
@@ -82,9 +83,7 @@ fn offer(ui: &Ui, row: usize, remark: &Remark) -> Option<Html> {
         Offer::SwitchOn { pass } => format!("Switch {pass} on"),
         Offer::SetKnob { knob, value } => format!("Set {knob}={value}"),
     };
-    Some(
-        html! { <button class="button small" onclick={ui.on(Action::Accept { row, offer })}>{ text }</button> },
-    )
+    Some(button("button small", &text, ui.on(Action::Accept { row, offer })))
 }
 
 /// The first remark with each different offer, for showing outside the list.

@@ -5,14 +5,14 @@ use yew::prelude::*;
 
 use super::{Ui, check, prose};
 use crate::state::Action;
-use crate::widgets::typed;
+use crate::widgets::{paragraph, typed};
 
 pub fn tab(ui: &Ui) -> Html {
     let runs = &ui.state.results.runs;
     let outcomes = match &runs.value {
         Some(Ok(runs)) => table(ui, &runs.before, &runs.after),
         Some(Err(why)) => html! { <p class="bad" role="alert">{ prose(why) }</p> },
-        None => html! { <p class="muted">{ "Running…" }</p> },
+        None => paragraph("muted", "Running…"),
     };
     let chosen = runs.value.iter().flatten().map(|runs| &runs.before).next();
     html! {
@@ -33,7 +33,7 @@ pub fn tab(ui: &Ui) -> Html {
 fn arguments(ui: &Ui, last_run: Option<&Run>) -> Html {
     let params = ui.state.function().map_or(&[][..], |function| &function.params);
     if params.is_empty() {
-        return html! { <p class="muted">{ "This function takes no arguments." }</p> };
+        return paragraph("muted", "This function takes no arguments.");
     }
     html! {
         <>

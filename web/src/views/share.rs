@@ -6,7 +6,7 @@ use yew::prelude::*;
 use super::Ui;
 use crate::app::{CHAT_LIMIT, Export, Msg, embed_snippet, permalink};
 use crate::state::{Action, Errand};
-use crate::widgets::typed;
+use crate::widgets::{button, typed};
 
 /// The link to a longer text is made only on request, not on each keystroke of the note.
 const LONGEST_PREVIEWED: u32 = 200_000;
@@ -42,9 +42,7 @@ pub fn too_long(ui: &Ui, length: &str) -> Html {
         <>
             { format!("This link has {length} characters. Some chat tools cut one off after {CHAT_LIMIT}. ") }
             if ui.state.function().is_some() {
-                <button class="button small" onclick={ui.on(Action::Ask(Errand::CopyFunctionLink))}>
-                    { "Copy a link to only this function" }
-                </button>
+                { button("button small", "Copy a link to only this function", ui.on(Action::Ask(Errand::CopyFunctionLink))) }
             }
         </>
     }
@@ -54,7 +52,7 @@ fn copyable(
     ui: &Ui,
     label: &'static str,
     text: Option<String>,
-    button: &'static str,
+    command: &'static str,
     export: Export,
 ) -> Html {
     let select_all = |event: FocusEvent| event.target_unchecked_into::<HtmlInputElement>().select();
@@ -63,7 +61,7 @@ fn copyable(
             if let Some(value) = text {
                 <label class="grow">{ label }<input class="field mono" readonly=true {value} onfocus={select_all} /></label>
             }
-            <button class="button" onclick={ui.sends(move || Msg::Export(export))}>{ button }</button>
+            { button("button", command, ui.sends(move || Msg::Export(export))) }
         </div>
     }
 }

@@ -1,5 +1,6 @@
 //! The list of keyboard shortcuts.
 
+use crate::widgets::paragraph;
 use yew::prelude::*;
 
 const SHORTCUTS: &[(&[&str], &str)] = &[
@@ -12,6 +13,10 @@ const SHORTCUTS: &[(&[&str], &str)] = &[
     (&["Ctrl F"], "Search the input or the changes"),
     (&["Ctrl Z", "Ctrl Y"], "Undo, redo"),
     (&["Ctrl /"], "Comment lines out or in"),
+    (
+        &["F1"],
+        "Explain the words of the caret's line, or the terms in the remark, picture or guide that has the focus",
+    ),
     (&["F8"], "Go to the next error"),
     (&["Enter"], "In the changes: show folded lines"),
     (&["?"], "This list"),
@@ -30,7 +35,7 @@ pub fn table() -> Html {
                     }
                 </tbody>
             </table>
-            <p class="muted">{ "On a Mac, use ⌘ for Ctrl. Tab always moves on, also from the editor." }</p>
+            { paragraph("muted", "On a Mac, use ⌘ for Ctrl. Tab always moves on, also from the editor.") }
         </div>
     }
 }

@@ -8,8 +8,8 @@ use crate::address::Address;
 use crate::app::{Export, Msg};
 use crate::drafts::DraftsMenu;
 use crate::state::{Action, DialogKind, Errand};
-use crate::widgets::{Menu, item, when};
-use crate::{browser, lessons};
+use crate::widgets::{Menu, button, item, sign, when};
+use crate::{browser, glue, lessons};
 
 pub fn bar(ui: &Ui) -> Html {
     html! {
@@ -21,28 +21,20 @@ pub fn bar(ui: &Ui) -> Html {
                 <DraftsMenu
                     current={ui.draft.map(str::to_owned)}
                     on_choose={ui.send.reform(|id| Msg::Visit(Address::Draft(id)))}
+                    on_refusal={ui.send.reform(|why| Action::Notify(Some(why)).into())}
                 />
             }
             <span class="grow" />
             { super::check::headline(ui) }
             if ui.embedded {
-                <button class="button small" onclick={ui.sends(|| Msg::Export(Export::Playground))}>
-                    { "Open in the playground" }
-                </button>
+                { button("button small", "Open in the playground", ui.sends(|| Msg::Export(Export::Playground))) }
             } else {
-                <button class="quiet" aria-label="Switch between light and dark" title="Light or dark" onclick={|_| crate::glue::switch_theme()}>
-                    { "◐" }
-                </button>
-                <button
-                    class="quiet not-on-phones"
-                    aria-label="Keyboard shortcuts"
-                    title="Keyboard shortcuts"
-                    onclick={ui.on(Action::ShowDialog(Some(DialogKind::Shortcuts)))}
-                >
-                    { "?" }
-                </button>
+                { sign("◐", "Switch between light and dark", Some((|_| glue::switch_theme()).into())) }
+                <span class="not-on-phones">
+                    { sign("?", "Keyboard shortcuts", Some(ui.on(Action::ShowDialog(Some(DialogKind::Shortcuts))))) }
+                </span>
                 { export_menu(ui) }
-                <button class="button primary" onclick={ui.sends(|| Msg::Export(Export::Link))}>{ "Copy link" }</button>
+                { button("button primary", "Copy link", ui.sends(|| Msg::Export(Export::Link))) }
             }
         </header>
     }
@@ -76,11 +68,10 @@ fn open_file(ui: &Ui) -> Html {
         input.set_value("");
         Some(Msg::OpenFile(file))
     });
+    let choose = Callback::from(|_| browser::find("#file").iter().for_each(|input| input.click()));
     html! {
         <>
-            <button class="button" onclick={|_| browser::find("#file").iter().for_each(|input| input.click())}>
-                { "Open file" }
-            </button>
+            { button("button", "Open file", choose) }
             <input id="file" type="file" hidden=true {onchange} />
         </>
     }

@@ -21,13 +21,13 @@ pub fn Dialog(props: &DialogProps) -> Html {
     // Closing it through the browser hands the focus back to where it came from.
     let close = {
         let node = node.clone();
-        move |_| node.cast::<HtmlDialogElement>().iter().for_each(HtmlDialogElement::close)
+        Callback::from(move |_| node.cast().iter().for_each(HtmlDialogElement::close))
     };
     html! {
-        <dialog ref={node} aria-labelledby="dialog-title" onclose={props.on_close.reform(drop)}>
+        <dialog ref={node} aria-label={&props.title} onclose={props.on_close.reform(drop)}>
             <header>
-                <h2 id="dialog-title">{ &props.title }</h2>
-                <button class="quiet" aria-label="Close" onclick={close}>{ "✕" }</button>
+                <h2>{ &props.title }</h2>
+                { super::sign("✕", "Close", Some(close)) }
             </header>
             { props.children.clone() }
         </dialog>

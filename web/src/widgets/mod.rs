@@ -12,6 +12,20 @@ pub use dialog::Dialog;
 pub use menu::{Menu, item};
 pub use splitter::Splitter;
 
+pub fn paragraph(class: &'static str, text: &str) -> Html {
+    html! { <p {class}>{ text }</p> }
+}
+
+pub fn button(class: &'static str, text: &str, onclick: Callback<MouseEvent>) -> Html {
+    html! { <button {class} {onclick}>{ text }</button> }
+}
+
+/// A button that shows a sign, and has `label` for its name. With nothing to do, it is disabled.
+pub fn sign(sign: &'static str, label: &'static str, onclick: Option<Callback<MouseEvent>>) -> Html {
+    let disabled = onclick.is_none();
+    html! { <button class="quiet" aria-label={label} title={label} {disabled} {onclick}>{ sign }</button> }
+}
+
 /// A row of buttons of which one is pressed. Each choice is a label, whether it is the one, and its action.
 pub fn segments(label: &str, choices: Vec<(String, bool, Callback<MouseEvent>)>) -> Html {
     html! {
@@ -46,16 +60,4 @@ pub fn move_focus(parent: &web_sys::Element, selector: &str, step: i32) -> Optio
     let next: HtmlElement = all.get(next as u32)?.unchecked_into();
     next.focus().ok()?;
     Some(next)
-}
-
-/// A sentence of the engine's, in which code stands between backticks.
-pub fn prose(text: &str) -> Html {
-    let part = |(index, part): (usize, &str)| {
-        if index % 2 == 1 {
-            html! { <code>{ part }</code> }
-        } else {
-            part.into()
-        }
-    };
-    text.split('`').enumerate().map(part).collect()
 }

@@ -4,6 +4,22 @@ target datalayout = "e-i64:64-v16:16-v24:32-v32:32-v48:64-v96:128-v192:256-v256:
 target triple = "spir64"
 
 ; Function Attrs: mustprogress nofree norecurse nosync nounwind willreturn memory(argmem: read)
+define dso_local spir_func i32 @four(ptr noundef readonly captures(none) %v) local_unnamed_addr #0 {
+entry:
+  %0 = load i32, ptr %v, align 4, !tbaa !2
+  %arrayidx1 = getelementptr inbounds nuw i8, ptr %v, i64 4
+  %1 = load i32, ptr %arrayidx1, align 4, !tbaa !2
+  %mul = mul nsw i32 %1, %0
+  %arrayidx2 = getelementptr inbounds nuw i8, ptr %v, i64 8
+  %2 = load i32, ptr %arrayidx2, align 4, !tbaa !2
+  %arrayidx3 = getelementptr inbounds nuw i8, ptr %v, i64 12
+  %3 = load i32, ptr %arrayidx3, align 4, !tbaa !2
+  %mul4 = mul nsw i32 %3, %2
+  %add = add nsw i32 %mul4, %mul
+  ret i32 %add
+}
+
+; Function Attrs: mustprogress nofree norecurse nosync nounwind willreturn memory(argmem: read)
 define dso_local spir_func i32 @three(ptr noundef readonly captures(none) %v) local_unnamed_addr #0 {
 entry:
   %0 = load i32, ptr %v, align 4, !tbaa !2

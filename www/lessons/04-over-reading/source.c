@@ -1,3 +1,7 @@
+int four(const int *v) {
+  return v[0] * v[1] + v[2] * v[3];
+}
+
 int three(const int *v) {
   return v[0] * v[1] + v[2];
 }

@@ -1,6 +1,13 @@
 target datalayout = "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64"
 target triple = "thumbv8.1m.main-none-none-eabi"
 
+; Four words, at offsets that count bytes.
+define <4 x i32> @bytes(ptr %base) {
+  %ptrs = getelementptr i8, ptr %base, <4 x i32> <i32 12, i32 0, i32 24, i32 4>
+  %v = call <4 x i32> @llvm.masked.gather.v4i32.v4p0(<4 x ptr> align 4 %ptrs, <4 x i1> splat (i1 true), <4 x i32> poison)
+  ret <4 x i32> %v
+}
+
 ; Four words of one table.
 define <4 x i32> @table(ptr %base) {
   %ptrs = getelementptr i32, ptr %base, <4 x i32> <i32 5, i32 0, i32 7, i32 2>

@@ -45,6 +45,40 @@ entry:
   ret void
 }
 
+; Function Attrs: convergent norecurse nounwind
+define dso_local spir_kernel void @last(ptr addrspace(1) noundef readonly align 4 captures(none) %data, ptr addrspace(3) noundef align 4 captures(none) %tile, ptr addrspace(1) noundef writeonly align 4 captures(none) initializes((0, 4)) %out) local_unnamed_addr #0 !kernel_arg_addr_space !7 !kernel_arg_access_qual !8 !kernel_arg_type !9 !kernel_arg_base_type !9 !kernel_arg_type_qual !11 {
+entry:
+  %call.i = tail call spir_func i64 @_Z12get_local_idj(i32 noundef 0) #4
+  %arrayidx.i = getelementptr inbounds nuw i32, ptr addrspace(1) %data, i64 %call.i
+  %0 = load i32, ptr addrspace(1) %arrayidx.i, align 4, !tbaa !3
+  %arrayidx2.i = getelementptr inbounds nuw i32, ptr addrspace(3) %tile, i64 %call.i
+  store i32 %0, ptr addrspace(3) %arrayidx2.i, align 4, !tbaa !3
+  tail call spir_func void @_Z7barrierj(i32 noundef 1) #5
+  %call3.i = tail call spir_func i64 @_Z14get_local_sizej(i32 noundef 0) #4
+  %1 = getelementptr i32, ptr addrspace(3) %tile, i64 %call3.i
+  %arrayidx4.i = getelementptr i8, ptr addrspace(3) %1, i64 -4
+  %2 = load i32, ptr addrspace(3) %arrayidx4.i, align 4, !tbaa !3
+  store i32 %2, ptr addrspace(1) %out, align 4, !tbaa !3
+  ret void
+}
+
+; Function Attrs: alwaysinline convergent norecurse nounwind
+define dso_local spir_func void @__clang_ocl_kern_imp_last(ptr addrspace(1) noundef readonly align 4 captures(none) %data, ptr addrspace(3) noundef align 4 captures(none) %tile, ptr addrspace(1) noundef writeonly align 4 captures(none) initializes((0, 4)) %out) local_unnamed_addr #1 !kernel_arg_addr_space !7 !kernel_arg_access_qual !8 !kernel_arg_type !9 !kernel_arg_base_type !9 !kernel_arg_type_qual !11 {
+entry:
+  %call = tail call spir_func i64 @_Z12get_local_idj(i32 noundef 0) #4
+  %arrayidx = getelementptr inbounds nuw i32, ptr addrspace(1) %data, i64 %call
+  %0 = load i32, ptr addrspace(1) %arrayidx, align 4, !tbaa !3
+  %arrayidx2 = getelementptr inbounds nuw i32, ptr addrspace(3) %tile, i64 %call
+  store i32 %0, ptr addrspace(3) %arrayidx2, align 4, !tbaa !3
+  tail call spir_func void @_Z7barrierj(i32 noundef 1) #5
+  %call3 = tail call spir_func i64 @_Z14get_local_sizej(i32 noundef 0) #4
+  %1 = getelementptr i32, ptr addrspace(3) %tile, i64 %call3
+  %arrayidx4 = getelementptr i8, ptr addrspace(3) %1, i64 -4
+  %2 = load i32, ptr addrspace(3) %arrayidx4, align 4, !tbaa !3
+  store i32 %2, ptr addrspace(1) %out, align 4, !tbaa !3
+  ret void
+}
+
 ; Function Attrs: convergent mustprogress nofree nounwind willreturn memory(none)
 declare dso_local spir_func i64 @_Z12get_local_idj(i32 noundef) local_unnamed_addr #2
 
@@ -77,3 +111,4 @@ attributes #5 = { convergent nounwind }
 !8 = !{!"none", !"none", !"none"}
 !9 = !{!"int*", !"int*", !"int*"}
 !10 = !{!"", !"", !"const"}
+!11 = !{!"", !"", !""}

@@ -6,3 +6,9 @@ kernel void mirror(global int *data, local int *tile, global const int *gain) {
   barrier(CLK_LOCAL_MEM_FENCE);
   data[id] = scale * tile[get_local_size(0) - 1 - id] + mine;
 }
+
+kernel void last(global int *data, local int *tile, global int *out) {
+  tile[get_local_id(0)] = data[get_local_id(0)];
+  barrier(CLK_LOCAL_MEM_FENCE);
+  *out = tile[get_local_size(0) - 1];
+}

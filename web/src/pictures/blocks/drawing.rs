@@ -4,7 +4,7 @@ use oword::check::Culprit;
 use oword::graph::shorten;
 use oword::passes::coalesce::{BlockPicture, GroupPicture, MemberPicture};
 use oword::wording::counted;
-use yew::{Html, html};
+use yew::Html;
 
 use super::{
     alignment, block_bytes, describe_block, describe_member, fit, join, lane_bytes, members, noun, straddled,
@@ -12,10 +12,11 @@ use super::{
 use crate::pictures::canvas::{Area, Canvas, LINE, Shelves, text_width};
 use crate::pictures::ruler::{RULER_HEAD, Ruler, hull, merge};
 use crate::pictures::words::range;
+use crate::widgets::paragraph;
 
 const GUTTER: i32 = 100;
 const BLOCK: i32 = 28;
-/// The room that the last block's caption gets at least, past the end of the ruler if need be.
+/// The room that the last block's caption gets at least. The ruler ends early enough for that.
 const LAST_CAPTION: i32 = 100;
 const BETWEEN_HALVES: i32 = 38;
 /// More shapes than this would stall the page, and nobody could read them.
@@ -36,12 +37,17 @@ pub fn draw(group: &GroupPicture, culprit: Option<&Culprit>, phase: i64, width: 
     let (left, heading) = if has_gutter { (GUTTER, 0) } else { (12, LINE + 3) };
     let lanes = group.members.iter().flat_map(|member| &member.lanes).map(lane_bytes);
     if lanes.clone().count() > MOST_LANES {
-        return html! { <p class="muted">{ format!("More than {MOST_LANES} accesses are too many to draw.") }</p> };
+        return paragraph("muted", &format!("More than {MOST_LANES} accesses are too many to draw."));
     }
     let used_blocks = group.blocks.iter().filter(|block| block.is_used).map(block_bytes);
     let shown: Vec<_> = lanes.chain(used_blocks).collect();
     let extent = hull(group.blocks.iter().map(block_bytes).chain([group.used]));
-    let ruler = Ruler::new(extent, &shown, left, width);
+    let mut ruler = Ruler::new(extent, &shown, left, width);
+    for shorter in (1..=LAST_CAPTION / 10).map(|step| width - 10 * step) {
+        if group.blocks.last().is_some_and(|last| ruler.x(last.offset) + LAST_CAPTION > width) {
+            ruler = Ruler::new(extent, &shown, left, shorter);
+        }
+    }
 
     let placed = members::place(&group.members, &ruler, RULER_HEAD + 2 + heading);
     let before_bottom = placed.last().map_or(RULER_HEAD, |last| last.area.bottom());
