@@ -1,6 +1,7 @@
 //! What is wrong with, or was assumed about, the user's text.
 
 use crate::ir::Span;
+use crate::wording::abridged;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -15,29 +16,32 @@ pub enum Severity {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Diagnostic<P = Span> {
     pub severity: Severity,
-    /// In plain words, with code between backticks.
+    /// In plain words, with code between backticks. Long quotes have lost their middle.
     pub message: String,
     pub place: P,
     /// The other places involved, each with a few words: "first defined here".
     pub related: Vec<(P, String)>,
 }
 
-impl Diagnostic {
-    pub fn error(place: Span, message: impl Into<String>) -> Diagnostic {
-        Diagnostic { severity: Severity::Error, message: message.into(), place, related: Vec::new() }
+impl<P> Diagnostic<P> {
+    pub fn error(place: P, message: impl Into<String>) -> Diagnostic<P> {
+        Diagnostic {
+            severity: Severity::Error,
+            message: abridged(message.into()),
+            place,
+            related: Vec::new(),
+        }
     }
 
-    pub fn note(place: Span, message: impl Into<String>) -> Diagnostic {
+    pub fn note(place: P, message: impl Into<String>) -> Diagnostic<P> {
         Diagnostic { severity: Severity::Note, ..Diagnostic::error(place, message) }
     }
 
-    pub fn with(mut self, place: impl Into<Option<Span>>, words: impl Into<String>) -> Diagnostic {
-        self.related.extend(place.into().map(|place| (place, words.into())));
+    pub fn with(mut self, place: impl Into<Option<P>>, words: impl Into<String>) -> Diagnostic<P> {
+        self.related.extend(place.into().map(|place| (place, abridged(words.into()))));
         self
     }
-}
 
-impl<P> Diagnostic<P> {
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }

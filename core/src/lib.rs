@@ -10,22 +10,30 @@
 //! To work on the IR itself, [`read`] gives an [`ir::Module`], whose functions the [`analysis`]
 //! modules examine, a [`passes::Pipeline`] rewrites and [`check::compare`] runs.
 
+// What callers ask and get.
+pub mod diagnostic;
+pub mod graph;
+pub mod link;
+pub mod report;
+
+// The IR, and what works on it.
 pub mod analysis;
 pub mod check;
-pub mod diagnostic;
-mod document;
 pub mod exec;
-pub mod graph;
 pub mod ir;
-pub mod link;
-mod parallel;
 pub mod passes;
-pub mod report;
-pub mod sort;
-mod suggest;
 pub mod text;
 pub mod verify;
+
+// No part of the API: these are public only so that the page can share them.
+#[doc(hidden)]
+pub mod sort;
+#[doc(hidden)]
 pub mod wording;
+
+mod document;
+mod parallel;
+mod suggest;
 
 /// Reads and verifies a whole module, or returns its first error.
 pub fn read(text: &str) -> Result<ir::Module, diagnostic::Diagnostic<report::Place>> {

@@ -93,6 +93,8 @@ impl Link {
         // The punctuation of the sentence around a link is often copied with it.
         let data = data.trim_end_matches(['.', ',', ';', ':', '!', '?', ')', ']', '>', '"', '\'']);
         check_version(version)?;
+        // Mail programs and terminals break long lines.
+        let data: String = data.split_ascii_whitespace().collect();
         let compressed = URL_SAFE_NO_PAD.decode(data).map_err(|_| LinkError::Damaged)?;
         let payload =
             decompress_to_vec_zlib_with_limit(&compressed, LIMIT).map_err(|error| match error.status {
@@ -179,9 +181,12 @@ mod tests {
     #[test]
     fn a_link_opens_as_fragment_url_or_part_of_a_sentence() {
         let fragment = example().encode();
-        for url in
-            [fragment.clone(), format!("http://localhost/oword/?embed{fragment}"), format!("{fragment}).\n")]
-        {
+        for url in [
+            fragment.clone(),
+            format!("http://localhost/oword/?embed{fragment}"),
+            format!("{fragment}).\n"),
+            format!("{}\r\n{}", &fragment[..40], &fragment[40..]),
+        ] {
             assert_eq!(Link::decode(&url), Ok(example()));
         }
     }

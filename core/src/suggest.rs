@@ -7,7 +7,8 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
     let slips = word.len().div_ceil(4).min(3);
     let close =
         candidates.into_iter().filter(|other| typed_by_hand && other.len().abs_diff(word.len()) <= slips);
-    let distance = |other: &str| strsim::osa_distance(&word.to_lowercase(), &other.to_lowercase());
+    let distance =
+        |other: &str| strsim::osa_distance(&word.to_ascii_lowercase(), &other.to_ascii_lowercase());
     let scored = close.filter(|other| *other != word).map(|other| (distance(other), other));
     scored.filter(|&(distance, _)| distance <= slips && distance < word.len()).min().map(|(_, other)| other)
 }

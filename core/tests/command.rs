@@ -18,14 +18,12 @@ const THREE_FLOATS: &str = "define float @f(ptr %p) {
 
 /// The exit status, standard output and standard error.
 fn oword(args: &[&str], input: &str) -> (i32, String, String) {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_oword"));
-    let mut child = command
-        .args(args)
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    finish(Command::new(env!("CARGO_BIN_EXE_oword")).args(args), input)
+}
+
+fn finish(command: &mut Command, input: &str) -> (i32, String, String) {
+    let mut child =
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     // Bad usage ends the command before it reads.
     child.stdin.take().unwrap().write_all(input.as_bytes()).ok();
     let output = child.wait_with_output().unwrap();
@@ -81,6 +79,26 @@ fn a_link_carries_the_text_and_the_pipeline() {
         oword(&passes, THREE_FLOATS).1
     );
     assert_eq!(oword(&["--link", &link[..link.len() / 2]], "").0, 1);
+    assert_eq!(oword(&["--link", "-"], &link).1, oword(&passes, THREE_FLOATS).1);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_link_that_inflates_to_gigabytes_is_refused_in_little_memory() {
+    use base64::Engine;
+    use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress};
+
+    // A full flush ends on a whole byte and refers to nothing before it, so it can be repeated.
+    let (mut compressor, mut buffer) = (CompressorOxide::default(), vec![0; 1 << 16]);
+    let [first, next] = [(); 2].map(|()| {
+        let (_, _, length) = compress(&mut compressor, &vec![b' '; 1 << 20], &mut buffer, TDEFLFlush::Full);
+        buffer[..length].to_vec()
+    });
+    let data = base64::engine::general_purpose::URL_SAFE_NO_PAD.encode([first, next.repeat(4096)].concat());
+
+    let capped = ["-c", "ulimit -v 400000 && exec \"$0\" --link -", env!("CARGO_BIN_EXE_oword")];
+    let (status, _, errors) = finish(Command::new("sh").args(capped), &format!("#v1.{data}"));
+    assert_eq!((status, errors.as_str()), (1, "error: this link holds more than the limit of 64 MB\n"));
 }
 
 #[test]

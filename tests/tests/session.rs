@@ -226,3 +226,25 @@ fn a_patch_turns_the_input_into_the_output() {
         assert!(read(folder.path().join("a.ll")) == session.output(&request).unwrap());
     }
 }
+
+#[test]
+fn an_excerpt_finds_names_however_they_are_spelled() {
+    let text = r#"%"Gr\C3\B6\C3\9Fe" = type { i32, i32 }
+%"plain" = type { i8 }
+$"\C3\A9" = comdat any
+define void @"\C3\A9"() comdat {
+  %a = alloca %"Gr\C3\B6\C3\9Fe"
+  %b = alloca %plain
+  ret void
+}"#;
+    let excerpt = Session::new(text).excerpt(&Request::default()).unwrap();
+    assert!(text.lines().take(3).all(|line| excerpt.contains(line)), "{excerpt}");
+}
+
+#[test]
+fn an_error_in_the_users_version_has_the_line_that_they_see() {
+    let function = |value| format!("define i8 @f() {{\n  ret i8 {value}\n}}\n");
+    let after = format!("Mine:\n```llvm\n{}```\n", function("%oops"));
+    let error = Session::new(function("0")).check_against(&Request::default(), &after).unwrap_err();
+    assert_eq!(error, "line 4: `%oops` is never defined");
+}

@@ -2,7 +2,7 @@
 
 use super::ByName;
 use super::section::Placed;
-use crate::diagnostic::{Diagnostic, Severity};
+use crate::diagnostic::Diagnostic;
 use crate::ir::{DataLayout, Declarations, Dialect, Global, MAX_NESTING, Name, NamedStruct, Span, Type};
 use crate::parallel;
 use crate::sort::sorted_by;
@@ -13,6 +13,9 @@ use std::sync::Arc;
 
 /// Roughly how much text is as much work as checking one global.
 const BYTES_PER_GLOBAL: usize = 32;
+
+/// A module that was pasted twice has a clash for every name.
+const MOST_CLASHES: usize = 100;
 
 /// A section's index and a span in it, which edits to bodies leave valid.
 type Spot = (usize, Span);
@@ -25,10 +28,6 @@ pub struct Environment {
     pub definitions: ByName<usize>,
     pub address_taken: ByName<Vec<Name>>,
     pub diagnostics: Vec<Diagnostic<Spot>>,
-}
-
-fn error(spot: Spot, message: String) -> Diagnostic<Spot> {
-    Diagnostic::error(spot.1, message).map(|span| (spot.0, span))
 }
 
 impl Environment {
@@ -99,18 +98,14 @@ impl Tables {
             Item::DataLayout(layout) => return tables.data_layout = (**layout).clone(),
             Item::Triple(triple) => return tables.triple = Some(triple.clone()),
             Item::TypeAlias(name, _) if shorthands.ty(name).is_none() => {
-                let message = "a name for a type that is no struct must be defined on one line, and may stand for at most 1024 bytes of text";
-                return self.diagnostics.push(error(spot, message.into()));
+                let message = "a name for a type that is no struct may stand for at most 1024 bytes of text";
+                return self.diagnostics.push(Diagnostic::error(spot, message));
             }
             Item::TypeAlias(..) | Item::Comdat | Item::UseListOrder => return,
         };
-        if let Some((name, spot, earlier)) = clash {
-            let mut diagnostic = error(
-                spot,
-                format!("`{name}` already exists; each name may be declared or defined only once"),
-            );
-            diagnostic.related.extend(earlier.map(|earlier| (earlier, "it is here too".into())));
-            self.diagnostics.push(diagnostic);
+        if let Some((name, spot, earlier)) = clash.filter(|_| self.diagnostics.len() < MOST_CLASHES) {
+            let message = format!("`{name}` already exists; each name may be declared or defined only once");
+            self.diagnostics.push(Diagnostic::error(spot, message).with(earlier, "it is here too"));
         }
     }
 
@@ -131,9 +126,8 @@ impl Tables {
             let findings =
                 parallel::map(&declarations.globals, BYTES_PER_GLOBAL * declarations.globals.len(), examine);
             for ((fault, missing), spot) in findings.into_iter().zip(self.global_spots) {
-                let note = |message| Diagnostic { severity: Severity::Note, ..error(spot, message) };
-                self.diagnostics
-                    .extend(fault.map(|message| error(spot, message)).into_iter().chain(missing.map(note)));
+                self.diagnostics.extend(fault.map(|message| Diagnostic::error(spot, message)));
+                self.diagnostics.extend(missing.map(|message| Diagnostic::note(spot, message)));
             }
         }
         (declarations, self.diagnostics)
@@ -147,7 +141,7 @@ impl Tables {
         let (name, spot) = structs
             .into_iter()
             .find(|(name, _)| self.struct_height(name, MAX_NESTING, &mut heights).is_none())?;
-        Some(error(
+        Some(Diagnostic::error(
             *spot,
             format!(
                 "`{name}` contains itself, or nests more than {MAX_NESTING} levels deep, which is oword's limit"

@@ -1,9 +1,9 @@
 //! Cuts a few functions out of a module, with whatever they name, directly or not.
 
 use super::Document;
-use crate::ir::{Attachments, Attributes, Global, GlobalKind, Signature};
+use crate::ir::{Attachments, Attributes, Global, GlobalKind, Signature, Type};
 use crate::text::print::{self, Style};
-use crate::text::{Item, references};
+use crate::text::{Item, as_printed, references};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
@@ -26,7 +26,7 @@ const DEFINITION_ONLY: [&str; 11] = [
 /// One thing that an excerpt may hold.
 struct Piece<'a> {
     /// With its sigil, as others refer to it.
-    name: Cow<'a, str>,
+    name: String,
     text: Cow<'a, str>,
 }
 
@@ -53,9 +53,9 @@ impl Document {
                 .strip_prefix('@')
                 .filter(|_| piece.text.contains(" comdat"))
                 .map(|name| format!("${name}"));
-            let named = references(&piece.text).map(|(_, name)| name).chain(comdat.as_deref());
+            let named = references(&piece.text).map(|(_, name)| as_printed(name)).chain(comdat);
             pending.extend(
-                named.filter_map(|name| by_name.get(name)).filter(|piece| needed.insert(&piece.name)),
+                named.filter_map(|name| by_name.get(&*name)).filter(|piece| needed.insert(&piece.name)),
             );
         }
         let chosen = pieces.iter().filter(|piece| needed.contains(&*piece.name) && !piece.text.is_empty());
@@ -84,11 +84,11 @@ impl Document {
 
     fn piece<'a>(&self, item: &Item, text: &'a str, kept: &'a FxHashMap<String, String>) -> Piece<'a> {
         let name = match item {
-            Item::Global(global, _) => global.name.to_string().into(),
+            Item::Global(global, _) => global.name.to_string(),
             Item::DataLayout(_) | Item::Triple(_) | Item::NamedMetadata(..) | Item::UseListOrder => {
-                Cow::default()
+                String::new()
             }
-            _ => references(text).next().map_or("", |(_, name)| name).into(),
+            _ => references(text).next().map(|(_, name)| as_printed(name)).unwrap_or_default(),
         };
         let text = match item {
             Item::Global(global, _) => {
@@ -131,7 +131,7 @@ fn declaration(global: &Global) -> String {
         }
         GlobalKind::Variable(variable) => variable.attributes = without(&variable.attributes, &["!dbg"]),
         // An alias cannot point at a declaration, but may become one.
-        GlobalKind::Alias { ty: crate::ir::Type::Function(ty), .. } => {
+        GlobalKind::Alias { ty: Type::Function(ty), .. } => {
             global = Global::declaration(Signature {
                 variadic: ty.variadic,
                 ..Signature::new(global.name.as_str(), ty.result, &ty.params)

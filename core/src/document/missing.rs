@@ -3,7 +3,7 @@
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Function, Global, Module, Op, Span, Symbol, Type};
 use crate::suggest::nearest;
-use crate::text::references;
+use crate::text::{as_printed, references};
 use crate::verify::mismatched_call;
 use itertools::Itertools;
 
@@ -31,7 +31,7 @@ pub fn notes(f: &Function, module: &Module) -> Vec<Diagnostic> {
         while let Type::Array(array) = ty {
             ty = array.element;
         }
-        if matches!(ty, Type::Named(name) if !module.declarations().structs.contains_key(&*name)) {
+        if module.is_undefined_struct(ty) {
             types.push(ty.to_string());
         }
     }
@@ -67,7 +67,7 @@ fn is_missing(module: &Module, name: &Symbol) -> bool {
 }
 
 fn note(f: &Function, names: &[String], effect: &str) -> Diagnostic {
-    let first = references(f.source()).find(|(_, name)| *name == names[0]);
+    let first = references(f.source()).find(|(_, name)| as_printed(name) == names[0]);
     let span = first.map_or(Span::new(0, 1), |(at, name)| Span::new(at, at + name.len()));
     let others = match names.iter().unique().count() - 1 {
         0 => String::new(),

@@ -6,7 +6,7 @@ use crate::ir::{
     Constant, ConstantKind, Edit, Function, Global, GlobalKind, Metadata, Module, Name, Span, Symbol, Type,
 };
 use crate::sort::sorted_by;
-use crate::text::{Item, Kind, block_addresses, print};
+use crate::text::{Item, Kind, block_addresses, comments, print};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::borrow::Cow;
@@ -50,14 +50,18 @@ impl Document {
             .is_some_and(|(line, _)| line.ends_with('\r'));
         let mut pieces = Vec::with_capacity(self.sections.len());
         let (mut rewrites, mut rewrite) = (rewrites.iter(), None);
-        let with_line_ends =
-            |piece: Cow<'a, str>| if uses_crlf { piece.replace('\n', "\r\n").into() } else { piece };
+        let with_line_ends = |piece: Cow<'a, str>| {
+            if uses_crlf { piece.replace("\r\n", "\n").replace("\n", "\r\n").into() } else { piece }
+        };
         for (_, section) in &self.sections {
             if section.kind == Kind::Header {
                 rewrite = rewrites.next().copied().flatten();
             }
             match (section.kind, rewrite) {
-                (Kind::Header, Some(_)) => {}
+                // The rewrite has a header of its own.
+                (Kind::Header, Some(_)) => pieces.extend(
+                    comments(&section.text).map(|comment| with_line_ends(format!("{comment}\n").into())),
+                ),
                 (Kind::Body, Some(Rewrite { text, .. })) => {
                     let renumberings = changes.renumberings(&block_addresses(text)).collect();
                     pieces.push(with_line_ends(splice(text, renumberings)));

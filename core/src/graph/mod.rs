@@ -157,15 +157,3 @@ impl Edge {
 fn text_width(text: &str) -> i32 {
     text.chars().count() as i32 * CHARACTER
 }
-
-/// `text`, with its middle left out if it has more than `limit` characters. Generated names often
-/// differ only at their ends.
-pub fn shorten(text: &str, limit: usize) -> String {
-    let length = text.chars().count();
-    if length <= limit {
-        return text.into();
-    }
-    let tail = limit / 3;
-    let head = text.chars().take(limit.saturating_sub(tail + 1));
-    head.chain(['…']).chain(text.chars().skip(length - tail)).collect()
-}

@@ -1,10 +1,11 @@
 //! The nodes and edges of a function, with their words.
 
-use super::{Edge, EdgeKind, Graph, Node, Tag, ranks, shorten};
+use super::{Edge, EdgeKind, Graph, Node, Tag, ranks};
 use crate::analysis::{cfg::Cfg, dominators::Dominators, loops::Loops};
 use crate::ir::{Block, Function, Op};
 use crate::sort::sorted_by;
 use crate::text::print;
+use crate::wording::shorten;
 use cranelift_entity::SecondaryMap;
 use itertools::Itertools;
 

@@ -1,7 +1,7 @@
 //! Attributes and metadata attachments. They hold no local values, so each is kept as it was
-//! typed, and the few that a pass reasons about are looked up by name.
+//! typed, on one line, and the few that a pass reasons about are looked up by name.
 
-use super::Type;
+use super::{Type, is_name_byte};
 use compact_str::{CompactString, format_compact};
 use smallvec::SmallVec;
 use std::fmt;
@@ -28,7 +28,7 @@ impl Attribute {
     pub fn name(&self) -> &str {
         let end = match self.text.strip_prefix('"') {
             Some(rest) => rest.find('"').map(|close| close + 2),
-            None => self.text.bytes().position(|byte| matches!(byte, b'(' | b'=' | ..=b' ')),
+            None => self.text.bytes().position(|byte| !is_name_byte(byte) && !b"#!".contains(&byte)),
         };
         &self.text[..end.unwrap_or(self.text.len())]
     }
@@ -108,7 +108,7 @@ impl Attachment {
 
     /// The 12 of `!dbg !12`. A node written in place has no number.
     pub fn node(&self) -> Option<u32> {
-        self.0[1..].split_once('!')?.1.parse().ok()
+        self.0[1..].split_once('!')?.1.trim_start().parse().ok()
     }
 }
 

@@ -1,6 +1,7 @@
 //! The `target datalayout` string: byte order, pointer sizes and alignments.
 
-use std::collections::BTreeMap;
+/// Look-ups go through the parts one by one, and a real layout has a few dozen at most.
+const MOST_PARTS: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct DataLayout {
@@ -14,11 +15,12 @@ pub struct DataLayout {
     /// The `n` list: the integer widths that the processor has.
     pub native_widths: Vec<u32>,
     non_integral: Vec<u32>,
-    pointers: BTreeMap<u32, PointerLayout>,
+    // In these lists, a later entry overrides an earlier one.
+    pointers: Vec<(u32, PointerLayout)>,
     // ABI alignments in bytes, by width in bits.
-    ints: BTreeMap<u64, u64>,
-    floats: BTreeMap<u64, u64>,
-    vectors: BTreeMap<u64, u64>,
+    ints: Vec<(u64, u64)>,
+    floats: Vec<(u64, u64)>,
+    vectors: Vec<(u64, u64)>,
     pub(super) aggregate_align: u64,
 }
 
@@ -67,8 +69,8 @@ impl Default for DataLayout {
             non_integral: Vec::new(),
             pointers: [(0, PointerLayout { bits: 64, align: 8, index_bits: 64 })].into(),
             ints: [(1, 1), (8, 1), (16, 2), (32, 4), (64, 4)].into(),
-            floats: BTreeMap::new(),
-            vectors: BTreeMap::new(),
+            floats: Vec::new(),
+            vectors: Vec::new(),
             aggregate_align: 1,
         }
     }
@@ -78,8 +80,8 @@ impl DataLayout {
     /// Reads a layout string, or returns the part of it that makes no sense.
     pub fn parse(text: &str) -> Result<DataLayout, &str> {
         let mut layout = DataLayout { is_known: true, ..DataLayout::default() };
-        for part in text.split('-').filter(|part| !part.is_empty()) {
-            layout.read_part(part).ok_or(part)?;
+        for (index, part) in text.split('-').filter(|part| !part.is_empty()).enumerate() {
+            layout.read_part(part).filter(|()| index < MOST_PARTS).ok_or(part)?;
         }
         Ok(layout)
     }
@@ -113,13 +115,13 @@ impl DataLayout {
             ("a", &[_, align, ..]) => self.aggregate_align = bytes(align)?,
             // Byte offsets are written as a `getelementptr` over `i8`. LLVM refuses this too.
             ("i", &[8, align, ..]) if align > 8 => return None,
-            ("i", &[bits, align, ..]) => _ = self.ints.insert(bits.into(), bytes(align)?),
-            ("f", &[bits, align, ..]) => _ = self.floats.insert(bits.into(), bytes(align)?),
-            ("v", &[bits, align, ..]) => _ = self.vectors.insert(bits.into(), bytes(align)?),
+            ("i", &[bits, align, ..]) => self.ints.push((bits.into(), bytes(align)?)),
+            ("f", &[bits, align, ..]) => self.floats.push((bits.into(), bytes(align)?)),
+            ("v", &[bits, align, ..]) => self.vectors.push((bits.into(), bytes(align)?)),
             ("p" | "pu" | "pe" | "pue" | "peu", &[space, bits @ 1..0x100_0000, align, ..]) => {
                 let index_bits =
                     Some(*numbers.get(4).unwrap_or(&bits)).filter(|index| (1..=bits).contains(index))?;
-                self.pointers.insert(space, PointerLayout { bits, align: bytes(align)?, index_bits });
+                self.pointers.push((space, PointerLayout { bits, align: bytes(align)?, index_bits }));
                 self.non_integral.extend((key != "p").then_some(space));
             }
             _ => return None,
@@ -128,7 +130,7 @@ impl DataLayout {
     }
 
     fn pointer(&self, space: u32) -> PointerLayout {
-        *self.pointers.get(&space).unwrap_or(&self.pointers[&0])
+        look_up(&self.pointers, space).or_else(|| look_up(&self.pointers, 0)).expect("space 0 has a default")
     }
 
     pub fn pointer_bits(&self, space: u32) -> u32 {
@@ -151,14 +153,19 @@ impl DataLayout {
 
     /// An unlisted width goes by the next larger one, or else by the largest.
     pub(super) fn int_align(&self, bits: u64) -> u64 {
-        self.ints.range(bits..).next().or(self.ints.last_key_value()).map_or(1, |(_, align)| *align)
+        let nearest = self.ints.iter().rev().min_by_key(|(width, _)| (*width < bits, width.abs_diff(bits)));
+        nearest.map_or(1, |(_, align)| *align)
     }
 
     pub(super) fn float_align(&self, bits: u64) -> u64 {
-        self.floats.get(&bits).copied().unwrap_or(bits.div_ceil(8).next_power_of_two())
+        look_up(&self.floats, bits).unwrap_or(bits.div_ceil(8).next_power_of_two())
     }
 
     pub(super) fn vector_align(&self, bits: u64) -> u64 {
-        self.vectors.get(&bits).copied().unwrap_or(bits.div_ceil(8).next_power_of_two())
+        look_up(&self.vectors, bits).unwrap_or(bits.div_ceil(8).next_power_of_two())
     }
+}
+
+fn look_up<K: PartialEq, V: Copy>(entries: &[(K, V)], key: K) -> Option<V> {
+    entries.iter().rfind(|entry| entry.0 == key).map(|entry| entry.1)
 }

@@ -13,6 +13,7 @@ mod function;
 mod global;
 mod int;
 mod layout;
+mod members;
 mod module;
 mod name;
 mod op;
@@ -31,7 +32,8 @@ pub use function::{Block, Const, Function, Inst, InstData, Param, Position, Valu
 pub use global::{Global, GlobalKind, Metadata, Parameter, Signature, Variable};
 pub use int::Int;
 pub use module::{Bodies, Declarations, Edit, Module};
-pub use name::{Name, Symbol, escape};
+pub use name::{Name, Symbol};
+pub(crate) use name::{escape, is_name_byte};
 pub use op::{Access, Argument, Atomicity, Bundle, Call, Case, Clause, Incoming, Op};
 pub use opcode::{BinOp, CastOp, Flags, FloatPredicate, IntPredicate, Ordering, RmwOp};
 pub use sizes::{NamedStruct, StructLayout};

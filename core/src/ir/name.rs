@@ -20,9 +20,8 @@ impl Name {
 
     /// The name made of any `bytes`. Digits alone give a quoted name, not a number.
     pub fn from_bytes(bytes: &[u8]) -> Name {
-        let plain = |byte: &u8| byte.is_ascii_alphanumeric() || b"-$._".contains(byte);
         match str::from_utf8(bytes) {
-            Ok(text) if bytes.iter().all(plain) && !text.starts_with(|c: char| c.is_ascii_digit()) => {
+            Ok(text) if text.bytes().all(is_name_byte) && !text.starts_with(|c: char| c.is_ascii_digit()) => {
                 Name(text.into())
             }
             Ok(text) if text.chars().all(is_printable) => Name(["\"", text, "\""].into_iter().collect()),
@@ -105,6 +104,11 @@ impl fmt::Display for Symbol {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
         write!(out, "@{}", self.0)
     }
+}
+
+/// Whether a name can hold it without quotes.
+pub fn is_name_byte(byte: u8) -> bool {
+    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-' | b'$')
 }
 
 fn is_printable(c: char) -> bool {

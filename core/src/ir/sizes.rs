@@ -3,7 +3,7 @@
 //! Nothing is guessed. The answer is `None` for a struct that is opaque or never defined, for a
 //! scalable vector, for a type with no size, and for a size that overflows.
 
-use super::{Function, Module, StructType, Type, Value};
+use super::{Module, StructType, Type};
 use internment::Intern;
 use std::sync::{Arc, OnceLock};
 
@@ -30,23 +30,6 @@ impl NamedStruct {
 }
 
 impl Module {
-    /// The fields of a literal or named struct.
-    pub fn struct_body(&self, ty: Type) -> Option<&'static StructType> {
-        match ty {
-            Type::Struct(body) => Some(body.as_ref()),
-            Type::Named(name) => Some(self.declarations().structs.get(&*name)?.body?.as_ref()),
-            _ => None,
-        }
-    }
-
-    /// The type of the field or element `index` of an aggregate.
-    pub fn member_type(&self, aggregate: Type, index: u64) -> Option<Type> {
-        match aggregate {
-            Type::Array(array) => (index < array.len).then_some(array.element),
-            _ => self.struct_body(aggregate)?.fields.get(usize::try_from(index).ok()?).copied(),
-        }
-    }
-
     pub fn struct_layout(&self, ty: Type) -> Option<Arc<StructLayout>> {
         let compute = || self.lay_out(self.struct_body(ty)?).map(Arc::new);
         match ty {
@@ -120,34 +103,5 @@ impl Module {
             }
         };
         Some((size.checked_next_multiple_of(align)?, align))
-    }
-
-    /// Where one index of a `getelementptr`, other than the first, leads inside `ty`.
-    /// A struct needs a constant `index`.
-    pub fn index_into(&self, ty: Type, index: Option<u64>) -> Option<Type> {
-        match ty {
-            Type::Array(array) => Some(array.element),
-            Type::Vector(vector) => Some(vector.element),
-            _ => self.member_type(ty, index?),
-        }
-    }
-
-    /// The type that the `indices` of a `getelementptr` over `source` reach.
-    pub fn indexed_type(&self, f: &Function, source: Type, indices: &[Value]) -> Option<Type> {
-        let constant = |index: Value| f.as_splat_int(index)?.to_u64();
-        indices.iter().skip(1).try_fold(source, |ty, &index| self.index_into(ty, constant(index)))
-    }
-
-    /// The type of a `getelementptr`: a pointer, or a vector of them if any operand is a vector.
-    pub fn gep_type(&self, f: &Function, source: Type, base: Value, indices: &[Value]) -> Option<Type> {
-        let base_type = f.type_of(base);
-        let pointer = match base_type.scalar() {
-            Type::TypedPtr(pointee) => {
-                f.dialect().pointer_to(self.indexed_type(f, source, indices)?, pointee.space)
-            }
-            opaque => opaque,
-        };
-        let mut operand_types = indices.iter().map(|&index| f.type_of(index)).chain([base_type]);
-        Some(operand_types.find(|ty| ty.is_vector()).map_or(pointer, |vector| vector.with_scalar(pointer)))
     }
 }

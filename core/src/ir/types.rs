@@ -123,6 +123,11 @@ impl Type {
         Type::Function(Intern::new(FunctionType { result, params, variadic }))
     }
 
+    /// Whether a register can hold it.
+    pub fn is_value(self) -> bool {
+        !matches!(self, Type::Void | Type::Function(_) | Type::Label | Type::Metadata)
+    }
+
     pub fn is_int(self) -> bool {
         matches!(self, Type::Int(_))
     }

@@ -4,7 +4,7 @@ use super::history::History;
 use super::{Request, Session};
 use crate::check::{self, Comparison, Options, Runs};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{GlobalKind, Module};
+use crate::ir::{GlobalKind, Module, Span};
 use crate::parallel;
 use itertools::Itertools;
 use serde::Serialize;
@@ -50,16 +50,18 @@ impl Session {
 
         let mut alone = Session::new(after);
         alone.prepare(&asked)?;
-        // The user's lines come first, so that an error has the line number that they see.
+        // The user's lines come first, so that an offset means the same in both sessions.
         let mut in_place =
             Session::new([alone.source.ir(), "\n", &ir[..span.start], &ir[span.end..]].concat());
         in_place.prepare(&asked)?;
-        let mut session = if in_place.document().is_broken() { alone } else { in_place };
+        let mut session = if in_place.document().is_broken() { Session::new(after) } else { in_place };
+        let error = session.report(&asked)?.diagnostics.into_iter().find(Diagnostic::is_error);
         if !session.document().is_broken() && session.document().position(name).is_none() {
             return Err(format!("your version must define `@{name}`"));
         }
-        if let Some(error) = session.report(&asked)?.diagnostics.into_iter().find(Diagnostic::is_error) {
-            return Err(format!("line {}: {}", error.place.line, error.message));
+        if let Some(Diagnostic { place, message, .. }) = error {
+            let start = session.source.offset(place.from);
+            return Err(format!("line {}: {message}", alone.source.place(Span { start, end: start }).line));
         }
         let options = Options { group_size: request.group_size, shares_ids: false };
         Ok(check::compare(&self.document().module, &session.document().module, name, &options))

@@ -5,6 +5,7 @@ use crate::diagnostic::Diagnostic;
 use crate::document::{Definition, Document, Rewrite, missing_names};
 use crate::ir::{Bodies, Function, Module, Span, Symbol};
 use crate::passes::{Findings, Pipeline, Surroundings};
+use crate::wording::abridged;
 use std::sync::{Arc, Mutex};
 
 /// The parts of a request that decide what happens to a function.
@@ -17,7 +18,8 @@ pub struct Settings {
 
 impl Settings {
     pub fn of(request: &Request) -> Result<Settings, String> {
-        let pipeline = request.passes.as_deref().map_or(Ok(Pipeline::default()), str::parse)?;
+        let pipeline =
+            request.passes.as_deref().map_or(Ok(Pipeline::default()), str::parse).map_err(abridged)?;
         Ok(Settings { pipeline, group_size: request.group_size, reprint: request.reprint })
     }
 }

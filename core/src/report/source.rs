@@ -4,12 +4,16 @@ use super::Place;
 use super::places::Places;
 use crate::diagnostic::Diagnostic;
 use crate::ir::Span;
+use crate::text::defines;
 use crate::text::repair::{Offsets, Repaired, refuse_binary, repair};
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
 /// The most text that oword reads.
 pub const MAX_TEXT: usize = 64 << 20;
+
+/// Each costs about 2 kB, however short its text is.
+const MOST_FUNCTIONS: usize = 500_000;
 
 #[derive(Default)]
 pub struct Source {
@@ -58,9 +62,9 @@ impl Source {
         if self.reading.request == request {
             return false;
         }
-        let repaired = match self.pasted.len() {
-            ..=MAX_TEXT => repair(&self.pasted, dump),
-            _ => Err(Diagnostic::error(Span::default(), too_large())),
+        let repaired = match past_limit(&self.pasted) {
+            None => repair(&self.pasted, dump),
+            Some(refusal) => Err(Diagnostic::error(Span::default(), refusal)),
         };
         self.reading = match repaired {
             Ok(Repaired { text, notes, dumps, dump, offsets }) => {
@@ -116,6 +120,16 @@ pub fn decode(bytes: Vec<u8>) -> Result<String, String> {
             }
         }
     })
+}
+
+fn past_limit(text: &str) -> Option<String> {
+    if text.len() > MAX_TEXT {
+        return Some(too_large());
+    }
+    let has_too_many =
+        text.len() > "define".len() * MOST_FUNCTIONS && defines(text).nth(MOST_FUNCTIONS).is_some();
+    has_too_many
+        .then(|| format!("this text defines more than {MOST_FUNCTIONS} functions, which is oword's limit"))
 }
 
 fn too_large() -> String {

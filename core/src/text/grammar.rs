@@ -95,12 +95,14 @@ pub fn is_integer_type(word: &str) -> bool {
     word.strip_prefix('i').is_some_and(|width| width.parse::<u32>().is_ok())
 }
 
-/// The number that a pair's digits spell.
+/// The number that a pair ends with.
 pub fn number<N: TryFrom<i128>>(pair: &Pair) -> Result<N, Diagnostic> {
-    let text = pair.as_str();
+    let mut words =
+        pair.as_str().trim_end_matches(')').rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '-');
+    let text = words.next().unwrap_or_default();
     let value = match text.split_once("0x") {
         Some((_, hex)) => i128::from_str_radix(hex, 16),
-        None => text.trim_matches(|c: char| !c.is_ascii_digit() && c != '-').parse(),
+        None => text.parse(),
     };
     let value = value.ok().and_then(|value| N::try_from(value).ok());
     value.ok_or_else(|| error(pair, format!("`{text}` is out of range here")))

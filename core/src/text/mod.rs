@@ -6,10 +6,10 @@ mod lines;
 mod outline;
 pub mod print;
 mod read;
-pub mod repair;
+pub(crate) mod repair;
 mod scan;
 mod syntax_error;
 
-pub(crate) use outline::{Kind, is_closed, outline, outline_from, starts_line};
+pub(crate) use outline::{Kind, defines, is_closed, outline, outline_from, starts_line};
 pub(crate) use read::{Item, Shorthands, module_without_bodies, read_body, read_header, read_items};
-pub(crate) use scan::{block_addresses, dialect, references};
+pub(crate) use scan::{as_printed, block_addresses, comments, dialect, references};

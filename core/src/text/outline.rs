@@ -3,11 +3,12 @@
 //! A line that starts with `define` always ends the body before it. So a stray brace or quote spoils
 //! only the function that it is in.
 
-use super::grammar::first_word;
-use super::lines::{is_instruction, is_label};
-use super::scan::{code, code_test, is_name_byte};
+use super::lines::{is_instruction, is_item, is_label};
+use super::scan::{code, code_test, keywords, leading_name, skip_space};
+use crate::ir::is_name_byte;
 use memchr::{memchr2_iter, memmem};
 use std::ops::Range;
+use std::sync::LazyLock;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -27,19 +28,13 @@ pub fn outline(text: &str) -> Vec<(Kind, Range<usize>)> {
 /// The sections from `at`, which is 0 or the end of a body, up to the end of the first body at which
 /// to `stop`. Nothing before `at` matters, and nothing past the next line that starts with `define`.
 pub fn outline_from(text: &str, mut at: usize, stop: impl Fn(usize) -> bool) -> Vec<(Kind, Range<usize>)> {
-    let keyword = memmem::Finder::new("define");
-    let keywords = |from: usize| {
-        keyword
-            .find_iter(&text.as_bytes()[from..])
-            .map(move |found| from + found)
-            .filter(|&at| is_define(text, at))
-    };
+    let defines_from = |from: usize| defines(&text[from..]).map(move |found| from + found);
     let (mut sections, mut limit) = (Vec::new(), 0);
     loop {
         let mut is_code = code_test(&text[at..]);
-        let Some(start) = keywords(at).find(|&start| is_code(start - at)) else { break };
+        let Some(start) = defines_from(at).find(|&start| is_code(start - at)) else { break };
         if limit <= start {
-            limit = keywords(start + 1).find(|&next| starts_line(text, next)).unwrap_or(text.len());
+            limit = defines_from(start + 1).find(|&next| starts_line(text, next)).unwrap_or(text.len());
         }
         let open = start + header_length(&text[start..limit]);
         let close = open + body_length(&text[open..limit]);
@@ -58,20 +53,20 @@ pub fn starts_line(text: &str, at: usize) -> bool {
     text[..at].trim_end_matches([' ', '\t']).ends_with(['\n', '\r'])
 }
 
-fn is_define(text: &str, at: usize) -> bool {
-    let (before, after) = (&text[..at], &text[at + "define".len()..]);
-    before.bytes().next_back().is_none_or(|byte| !is_name_byte(byte) && !b"%@!#".contains(&byte))
-        && after.starts_with(|c: char| c.is_ascii_whitespace() || "{[<%".contains(c))
+/// Each place where `define` stands as a word, be it in a string or a comment.
+pub fn defines(text: &str) -> impl Iterator<Item = usize> {
+    static KEYWORD: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("define"));
+    keywords(text, &KEYWORD)
 }
 
 /// If instructions follow the closing brace, that brace is a mistake, and the body goes on.
 fn body_length(text: &str) -> usize {
     let Some(length) = group_length(text) else { return text.trim_end().len() };
-    let next = text[length..].trim_start();
+    let (rest, next) = (&text[length..], text[length..].trim_start());
     let next_line = &next[..next.floor_char_boundary(200)].lines().next().unwrap_or_default();
-    let goes_on =
-        !next.starts_with(';') && (next.starts_with('}') || is_instruction(next_line) || is_label(next_line));
-    if goes_on { text[length..].find("\n}").map_or(length, |end| length + end + 2) } else { length }
+    let goes_on = next.starts_with('}') || is_label(next_line) || is_instruction(next_line) && !is_item(next);
+    let end = || rest[..defines(rest).next().unwrap_or(rest.len())].find("\n}");
+    goes_on.then(end).flatten().map_or(length, |end| length + end + 2)
 }
 
 /// Debug information can run to megabytes. Cutting it at every thousandth node lets threads share
@@ -93,29 +88,27 @@ fn cut_items(text: &str, range: Range<usize>, sections: &mut Vec<(Kind, Range<us
 
 /// Where the body's `{` is. Other braces in a header belong to types, constants and metadata.
 fn header_length(text: &str) -> usize {
-    let (mut depth, mut is_named, mut has_data, mut skip_to) = (0, false, false, 0);
+    let (mut depth, mut is_named, mut has_data, mut opens_data, mut skip_to) = (0, false, false, false, 0);
     let marks = code(text).flat_map(|(start, bytes)| {
         (start..)
             .zip(bytes.iter().copied())
-            .filter(|(_, byte)| matches!(byte, b'@' | b'(' | b')' | b'p' | b'{'))
+            .filter(|(_, byte)| matches!(byte, b'@' | b'(' | b')' | b'p' | b'!' | b'<' | b'{'))
     });
     for (at, byte) in marks {
         match byte {
             _ if at < skip_to => {}
-            b'@' => is_named = true,
+            b'@' => (is_named, skip_to) = (true, at + 1 + leading_name(&text[at + 1..]).len()),
             b'(' => depth += 1,
             b')' => depth -= 1,
             b'p' if is_named && depth == 0 => {
-                has_data |=
-                    matches!(first_word(&text[at..text.floor_char_boundary(at + 12)]), "prefix" | "prologue")
+                has_data |= text[at..].starts_with("prefix") || text[at..].starts_with("prologue")
             }
+            b'!' | b'<' => opens_data = skip_space(&text[at + 1..]).starts_with('{'),
             b'{' => {
                 let group = || &text[at..at + group_length(&text[at..]).unwrap_or(text.len() - at)];
-                // If a parenthesis was left open, the brace that ends the line is still the body's.
-                let ends_line = || text[at + 1..].trim_start_matches([' ', '\t']).starts_with(['\r', '\n']);
-                let is_data =
-                    || text[..at].trim_end().ends_with(['!', '<']) || has_data && !holds_terminator(group());
-                if is_named && (depth <= 0 || ends_line()) && !is_data() {
+                // A body is found even if a parenthesis was left open before it.
+                let is_body = || depth <= 0 && !has_data || holds_terminator(group());
+                if !std::mem::take(&mut opens_data) && is_named && is_body() {
                     return at;
                 }
                 skip_to = at + group().len();
@@ -126,7 +119,7 @@ fn header_length(text: &str) -> usize {
     text.trim_end().len()
 }
 
-/// Tells a body from the type or value of `prefix` or `prologue` data.
+/// Tells a body from the type of a parameter, and from `prefix` or `prologue` data.
 fn holds_terminator(group: &str) -> bool {
     let mut words =
         code(group).flat_map(|(_, code)| code.split(|&byte| !is_name_byte(byte) && !b"%@".contains(&byte)));

@@ -1,9 +1,9 @@
 //! Quick looks at text that need only tell code from strings and comments.
 
 use super::grammar::name;
-use crate::ir::{Dialect, MAX_NESTING, Name, Span, Symbol};
-use itertools::Itertools;
+use crate::ir::{Dialect, MAX_NESTING, Name, Span, Symbol, is_name_byte};
 use memchr::{memchr, memchr3, memmem};
+use std::borrow::Cow;
 use std::sync::LazyLock;
 
 const CHUNK: usize = 128;
@@ -16,14 +16,13 @@ pub fn code(text: &str) -> impl Iterator<Item = (usize, &[u8])> {
     std::iter::from_fn(move || {
         let (start, rest) = (at, bytes.get(at..)?);
         let (near, far) = rest.split_at(rest.len().min(LOOK_AHEAD));
-        let end_of_word =
-            || near.len() + far.iter().position(|byte| b" \n\";/".contains(byte)).unwrap_or(far.len());
+        let ends_word = |byte: &u8| byte.is_ascii() && !is_name_byte(*byte);
+        let end_of_word = || near.len() + far.iter().position(ends_word).unwrap_or(far.len());
         let (code, other) = rest.split_at(memchr3(b'"', b';', b'/', near).unwrap_or_else(end_of_word));
         let skipped = match other {
             [b'"', inside @ ..] => memchr(b'"', inside).map(|end| end + 2),
-            [b';', inside @ ..] => memchr(b'\n', inside).map(|end| end + 2),
-            [b'/', b'*', inside @ ..] => memmem::find(inside, b"*/").map(|end| end + 4),
-            [b'/', ..] | [] => Some(1),
+            [b';' | b'/', ..] => Some(comment_length(other).unwrap_or(1)),
+            [] => None,
             _ => Some(0),
         };
         at = skipped.map_or(usize::MAX, |skipped| start + code.len() + skipped);
@@ -40,12 +39,69 @@ pub fn code_test(text: &str) -> impl FnMut(usize) -> bool {
     }
 }
 
-/// Each byte of code with its offset.
-pub fn code_bytes(text: &str) -> impl Iterator<Item = (usize, u8)> {
-    code(text).flat_map(|(start, bytes)| (start..).zip(bytes.iter().copied()))
+/// The length of the comment that `text` starts with, which for `;` takes in the line break.
+fn comment_length(text: &[u8]) -> Option<usize> {
+    let end = match text {
+        [b';', ..] => memchr(b'\n', text).map(|end| end + 1),
+        [b'/', b'*', inside @ ..] => memmem::find(inside, b"*/").map(|end| end + 4),
+        _ => return None,
+    };
+    Some(end.unwrap_or(text.len()))
 }
 
-/// The first bracket that lies deeper than the limit, not counting the braces of a body.
+pub fn comments(text: &str) -> impl Iterator<Item = &str> {
+    code(text).filter_map(|(start, code)| {
+        let rest = &text[start + code.len()..];
+        Some(rest[..comment_length(rest.as_bytes())?].trim_end())
+    })
+}
+
+/// `text` from its first token on.
+pub fn skip_space(mut text: &str) -> &str {
+    loop {
+        text = text.trim_ascii_start();
+        let Some(length) = comment_length(text.as_bytes()) else { return text };
+        text = &text[length..];
+    }
+}
+
+/// `text` with a blank in place of the line breaks and comments between two tokens.
+pub fn on_one_line(text: &str) -> Cow<'_, str> {
+    if !text.bytes().any(|byte| matches!(byte, ..b' ' | b';' | b'/')) {
+        return text.into();
+    }
+    let (mut line, mut rest) = (String::new(), text);
+    while !rest.is_empty() {
+        let (token, after) = rest.split_at(leading_name(rest).len().max(rest.ceil_char_boundary(1)));
+        rest = skip_space(after);
+        line.extend([token, if rest.len() < after.len() { " " } else { "" }]);
+    }
+    line.into()
+}
+
+/// The name, with any quotes, that `text` starts with. It is empty if there is none.
+pub fn leading_name(text: &str) -> &str {
+    let length = match text.as_bytes() {
+        [b'"', inside @ ..] => memchr(b'"', inside).map_or(0, |close| close + 2),
+        bare => bare.iter().take_while(|&&byte| is_name_byte(byte)).count(),
+    };
+    &text[..length]
+}
+
+/// Where the word that `finder` seeks stands in `text` other than in a name or as a label. Some of
+/// these places may lie in strings and comments.
+pub fn keywords<'t>(text: &'t str, finder: &'t memmem::Finder) -> impl Iterator<Item = usize> {
+    let bytes = text.as_bytes();
+    let joins = |byte: Option<&u8>, marks: &[u8]| {
+        byte.is_some_and(|byte| is_name_byte(*byte) || marks.contains(byte))
+    };
+    finder.find_iter(bytes).filter(move |&at| {
+        !joins(bytes[..at].last(), b"%@!#") && !joins(bytes.get(at + finder.needle().len()), b":")
+    })
+}
+
+/// The first bracket that lies deeper than the limit, not counting the braces of a body. Any closing
+/// bracket counts, so the grammar must not get past one that closes nothing.
 pub fn too_deep(text: &str) -> Option<usize> {
     // Counting in bytes, a chunk at a time and without branches, lets the compiler use vectors.
     fn count(chunk: &[u8], [a, b, c, d]: [u8; 4]) -> usize {
@@ -74,16 +130,13 @@ pub fn too_deep(text: &str) -> Option<usize> {
     None
 }
 
-pub fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-' | b'$')
-}
-
 /// The first pointer type decides. LLVM reads a text that has both kinds as opaque throughout.
 pub fn dialect(text: &str) -> Dialect {
     let evidence = |(_, code): (usize, &[u8])| {
         let mut words = code.split_inclusive(|&byte| !is_name_byte(byte) && !b"%@!:".contains(&byte));
         words.find_map(|word| match word {
             [.., b'*'] => Some(Dialect::TypedPointers),
+            [b'p', b't', b'r'] => Some(Dialect::OpaquePointers),
             [b'p', b't', b'r', after] if !is_name_byte(*after) && *after != b':' => {
                 Some(Dialect::OpaquePointers)
             }
@@ -95,34 +148,35 @@ pub fn dialect(text: &str) -> Dialect {
 
 /// Each `%name`, `@name`, `$name`, `!name` and `#0` in `text`, as typed, with its offset.
 pub fn references(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    code_bytes(text).filter(|(_, byte)| b"%@$!#".contains(byte)).filter_map(|(start, sigil)| {
-        let rest = &text.as_bytes()[start + 1..];
+    let bytes = code(text).flat_map(|(start, bytes)| (start..).zip(bytes.iter().copied()));
+    bytes.filter(|(_, byte)| b"%@$!#".contains(byte)).filter_map(|(start, sigil)| {
         let is_inside_name = sigil == b'$' && start > 0 && is_name_byte(text.as_bytes()[start - 1]);
-        let length = match rest {
-            [b'"', inside @ ..] if sigil != b'!' => memchr(b'"', inside)? + 2,
-            _ => rest.iter().take_while(|&&byte| is_name_byte(byte)).count(),
-        };
-        (length > 0 && !is_inside_name).then(|| (start, &text[start..=start + length]))
+        let name = if is_inside_name { "" } else { leading_name(&text[start + 1..]) };
+        let is_string = sigil == b'!' && name.starts_with('"');
+        (!name.is_empty() && !is_string).then(|| (start, &text[start..=start + name.len()]))
     })
+}
+
+/// The one spelling of a reference that is printed, of the several that may be typed.
+pub fn as_printed(reference: &str) -> String {
+    [&reference[..1], name(&reference[1..]).as_str()].concat()
 }
 
 /// The function and block of each `blockaddress` in `text`, and the place of the block's name.
 pub fn block_addresses(text: &str) -> Vec<(Symbol, Name, Span)> {
     static KEYWORD: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("blockaddress"));
-    if KEYWORD.find(text.as_bytes()).is_none() {
-        return Vec::new();
-    }
-    let follows_keyword = |at: usize| {
-        text[..at]
-            .trim_end()
-            .strip_suffix('(')
-            .is_some_and(|before| before.trim_end().ends_with("blockaddress"))
+    let mut is_code = code_test(text);
+    let read = |at: usize| {
+        let function = after_mark(&text[at + KEYWORD.needle().len()..], '(')?.strip_prefix('@')?;
+        let block = after_mark(&function[leading_name(function).len()..], ',')?.strip_prefix('%')?;
+        let (start, block) = (text.len() - block.len(), leading_name(block));
+        let function = Symbol::new(name(leading_name(function)).as_str());
+        Some((function, name(block), Span::new(start - 1, start + block.len())))
     };
-    let addresses = references(text)
-        .tuple_windows()
-        .filter(|&((at, function), _)| function.starts_with('@') && follows_keyword(at));
-    let read = |((_, function), (at, block)): ((usize, &str), (usize, &str))| {
-        (Symbol::new(name(&function[1..]).as_str()), name(&block[1..]), Span::new(at, at + block.len()))
-    };
-    addresses.map(read).collect()
+    keywords(text, &KEYWORD).filter(|&at| is_code(at)).filter_map(read).collect()
+}
+
+/// `text` from its second token on, if its first is `mark`.
+pub fn after_mark(text: &str, mark: char) -> Option<&str> {
+    skip_space(text).strip_prefix(mark).map(skip_space)
 }

@@ -1,9 +1,8 @@
 //! Says in plain words where and why the grammar failed.
 
 use super::grammar::{Rule, first_word, is_integer_type};
-use super::scan::is_name_byte;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{BinOp, CastOp, Flags, Span};
+use crate::ir::{BinOp, CastOp, Flags, Span, is_name_byte};
 use crate::suggest::did_you_mean;
 use pest::error::{Error, ErrorVariant, InputLocation};
 use strum::VariantNames;

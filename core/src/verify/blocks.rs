@@ -4,9 +4,9 @@ use super::fault::Blame::{Label, Opcode};
 use super::fault::{Check, Fault, error, spellings};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Block, Case, Function, Inst, Op, Span, Value};
+use crate::sort::sorted_by;
 use itertools::{EitherOrBoth, Itertools};
 use rustc_hash::FxHashSet;
-use smallvec::SmallVec;
 
 /// What a control-flow graph needs in order to be built at all.
 pub fn check_shape(f: &Function) -> Result<(), Diagnostic> {
@@ -68,12 +68,10 @@ fn check_cases(f: &Function, switch: Inst, cases: &[Case]) -> Result<(), Diagnos
 
 /// Each phi must have one input for each edge into `block`.
 pub fn check_phis(f: &Function, block: Block, predecessors: &[Block]) -> Result<(), Diagnostic> {
-    let mut edges: SmallVec<[Block; 8]> = predecessors.into();
-    edges.sort_unstable();
+    let edges = sorted_by(predecessors.iter().copied(), |edge| [edge.as_u32().into()]);
     for phi in f.phis(block) {
-        let mut inputs: SmallVec<[_; 8]> =
-            f.incoming(phi).iter().map(|input| (input.block, input.value)).collect();
-        inputs.sort_unstable();
+        let inputs = f.incoming(phi).iter().map(|input| (input.block, input.value));
+        let inputs = sorted_by(inputs, |(from, _)| [from.as_u32().into()]);
         if !inputs.iter().map(|&(from, _)| from).eq(edges.iter().copied()) {
             return Err(explain_mismatch(f, phi, inputs.iter().map(|&(from, _)| from), &edges));
         }

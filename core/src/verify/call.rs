@@ -6,7 +6,7 @@ use super::fault::{Check, Fault, word};
 use super::typing::{gives, pointer};
 use super::{intrinsic, memory};
 use crate::diagnostic::{Diagnostic, Severity};
-use crate::ir::{Argument, Call, Function, FunctionType, Module, Signature, Type};
+use crate::ir::{Call, Function, FunctionType, Module, Signature, Type};
 
 pub fn check(f: &Function, call: &Call, result: Type) -> Check {
     let (given, wanted) = (call.args.len(), call.ty.params.len());
@@ -21,7 +21,7 @@ pub fn check(f: &Function, call: &Call, result: Type) -> Check {
         if wanted == 1 { "" } else { "s" }
     );
     for (index, arg) in call.args.iter().enumerate() {
-        let ty = argument_type(f, arg);
+        let ty = f.argument_type(arg);
         require!(ty != Type::Void, Operand(index), "an argument cannot be `void`");
         if let Some(&param) = call.ty.params.get(index) {
             require!(
@@ -56,8 +56,4 @@ fn fits(call: &Call, callee: &Signature) -> bool {
     (params.len(), *variadic) == (callee.params.len(), callee.variadic)
         && result.matches(callee.result)
         && params.iter().zip(&callee.params).all(|(ty, param)| ty.matches(param.ty))
-}
-
-pub fn argument_type(f: &Function, arg: &Argument) -> Type {
-    if arg.as_metadata { Type::Metadata } else { f.type_of(arg.value) }
 }

@@ -2,7 +2,7 @@
 
 use super::fault::Blame::Opcode;
 use super::fault::Check;
-use super::typing::{is_value, same_shape};
+use super::typing::same_shape;
 use crate::ir::{CastOp, Type};
 use itertools::Itertools;
 
@@ -80,7 +80,7 @@ fn keeps_bits(from: Type, to: Type) -> bool {
         |ty: Type| (ty.scalar().primitive_bits().map(|bits| bits * u64::from(shape(ty).0)), shape(ty).1);
     match (from.address_space(), to.address_space()) {
         (None, None) => {
-            [from, to].iter().all(|&ty| is_value(ty) && !ty.is_aggregate()) && size(from) == size(to)
+            [from, to].iter().all(|&ty| ty.is_value() && !ty.is_aggregate()) && size(from) == size(to)
         }
         (from_space, to_space) => from_space == to_space && shape(from) == shape(to),
     }

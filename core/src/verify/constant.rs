@@ -53,7 +53,7 @@ fn aggregate(module: &Module, ty: Type, members: &[Constant], is_packed: bool) -
         (Type::Vector(vector), _) if !vector.scalable => ("lane", vector.lanes.into(), false),
         (Type::Array(array), _) => ("element", array.len, false),
         (_, Some(body)) => ("field", body.fields.len() as u64, body.packed),
-        _ if typing::is_undefined_struct(module, ty) => return Ok(()),
+        _ if module.is_undefined_struct(ty) => return Ok(()),
         _ => refuse!(Opcode, "a `{ty}` cannot be written as a list"),
     };
     let given = members.len() as u64;

@@ -2,7 +2,7 @@
 
 use super::fault::Blame::Opcode;
 use super::fault::Check;
-use super::typing::{is_value, pointer};
+use super::typing::pointer;
 use super::{constant, memory};
 use crate::ir::{Global, GlobalKind, Module, Signature, Type, Variable};
 
@@ -19,10 +19,9 @@ pub fn verify_global(global: &Global, module: &Module) -> Result<(), String> {
 
 fn function(signature: &Signature) -> Check {
     let result = signature.result;
-    require!(is_value(result) || result == Type::Void, Opcode, "a function cannot return `{result}`");
+    require!(result.is_value() || result == Type::Void, Opcode, "a function cannot return `{result}`");
     for param in &signature.params {
         let ty = param.ty;
-
         require!(
             !matches!(ty, Type::Function(_)),
             Opcode,
@@ -35,7 +34,7 @@ fn function(signature: &Signature) -> Check {
 
 fn variable(module: &Module, variable: &Variable) -> Check {
     let ty = variable.ty;
-    require!(is_value(ty) && ty != Type::Token, Opcode, "a variable cannot have the type `{ty}`");
+    require!(ty.is_value() && ty != Type::Token, Opcode, "a variable cannot have the type `{ty}`");
     if let Some(initializer) = variable.initializer.as_ref().filter(|value| !value.is_undef_or_poison()) {
         memory::sized(module, ty)?;
         require!(

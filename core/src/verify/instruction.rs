@@ -2,7 +2,7 @@
 
 use super::fault::Blame::Operand;
 use super::fault::{Check, word};
-use super::typing::{self, gives, is_value};
+use super::typing::{self, gives};
 use super::{call, cast, memory};
 use crate::ir::{BinOp, CastOp, Flags, Function, Inst, InstData, Module, Op, Type, Value};
 
@@ -16,7 +16,7 @@ fn check_types(f: &Function, module: &Module, data: &InstData) -> Check {
     match &data.op {
         Op::Binary { op, lhs, rhs } => typing::binary(*op, ty(lhs), ty(rhs), result),
         Op::FNeg(value) => typing::fneg(ty(value), result),
-        Op::Freeze(value) => gives(is_value(result) && result.matches(ty(value)), result),
+        Op::Freeze(value) => gives(result.is_value() && result.matches(ty(value)), result),
         Op::Cast { op, value } => cast::check(*op, ty(value), result),
         Op::ICmp { lhs, rhs, .. } => typing::icmp(ty(lhs), ty(rhs), result),
         Op::FCmp { lhs, rhs, .. } => typing::fcmp(ty(lhs), ty(rhs), result),
@@ -25,7 +25,7 @@ fn check_types(f: &Function, module: &Module, data: &InstData) -> Check {
         }
         Op::Phi(inputs) => {
             require!(
-                is_value(result) && result != Type::Token,
+                result.is_value() && result != Type::Token,
                 word(result),
                 "a phi cannot choose a `{result}`"
             );
@@ -71,7 +71,7 @@ fn check_types(f: &Function, module: &Module, data: &InstData) -> Check {
             memory::update(*op, ty(ptr), ty(value), access)?;
             gives(result.matches(ty(value)), result)
         }
-        Op::VaArg(_) => gives(is_value(result), result),
+        Op::VaArg(_) => gives(result.is_value(), result),
 
         Op::Call(call) | Op::Invoke { call, .. } | Op::CallBr { call, .. } => call::check(f, call, result),
 

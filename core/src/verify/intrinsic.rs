@@ -2,7 +2,6 @@
 //!
 //! Where a signature changed between versions of LLVM, each form passes.
 
-use super::call::argument_type;
 use super::fault::{Check, word};
 use super::typing::same_shape;
 use crate::ir::{Call, Function, Type};
@@ -113,7 +112,7 @@ pub fn check(f: &Function, call: &Call) -> Check {
 }
 
 fn fits(f: &Function, call: &Call, form: Form) -> bool {
-    let args = call.args.iter().map(|arg| (argument_type(f, arg), f.as_int(arg.value).is_some()));
+    let args = call.args.iter().map(|arg| (f.argument_type(arg), f.as_int(arg.value).is_some()));
     let mut pairs = form.iter().zip(std::iter::once((call.ty.result, false)).chain(args));
     let subject = pairs.clone().find(|(slot, _)| slot.is_subject()).map_or(Type::Void, |(_, (ty, _))| ty);
     form.len() == call.args.len() + 1

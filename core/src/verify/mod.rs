@@ -27,9 +27,8 @@ mod intrinsic;
 mod memory;
 mod typing;
 
-pub use call::mismatched_call;
-pub use global::verify_global;
-pub(crate) use typing::no_such_member;
+pub(crate) use call::mismatched_call;
+pub(crate) use global::verify_global;
 
 use crate::diagnostic::Diagnostic;
 use crate::ir::{Function, Module};

@@ -12,11 +12,6 @@ pub fn same_shape(a: Type, b: Type) -> bool {
     }
 }
 
-/// Whether a register can hold it.
-pub fn is_value(ty: Type) -> bool {
-    !matches!(ty, Type::Void | Type::Function(_) | Type::Label | Type::Metadata)
-}
-
 /// Whether memory can hold it. A struct that the text never defines gets the benefit of the doubt.
 pub fn is_sized(module: &Module, ty: Type) -> bool {
     match ty {
@@ -25,12 +20,8 @@ pub fn is_sized(module: &Module, ty: Type) -> bool {
         Type::Named(name) => {
             module.declarations().structs.get(&*name).is_none_or(|named| named.body.is_some())
         }
-        _ => is_value(ty) && ty != Type::Token,
+        _ => ty.is_value() && ty != Type::Token,
     }
-}
-
-pub fn is_undefined_struct(module: &Module, ty: Type) -> bool {
-    matches!(ty, Type::Named(name) if !module.declarations().structs.contains_key(&*name))
 }
 
 /// The reader works result types out, so only a pass or a constant expression can get one wrong.
@@ -118,7 +109,11 @@ pub fn select(test: Type, if_true: Type, if_false: Type, result: Type) -> Check 
         Operand(2),
         "the two arms of a `select` must have one type, not `{if_true}` and `{if_false}`"
     );
-    require!(is_value(if_true) && if_true != Type::Token, Operand(1), "`select` cannot choose a `{if_true}`");
+    require!(
+        if_true.is_value() && if_true != Type::Token,
+        Operand(1),
+        "`select` cannot choose a `{if_true}`"
+    );
     require!(
         !test.is_vector() || same_shape(test, if_true),
         Operand(0),
@@ -183,34 +178,14 @@ pub fn shuffle(first: Type, second: Type, mask: Option<&Constant>, result: Type)
     gives(same_shape(result, ty) && result.scalar().matches(lane), result)
 }
 
-pub fn no_such_member(module: &Module, aggregate: Type, index: impl std::fmt::Display) -> String {
-    let (member, count) = match (aggregate, module.struct_body(aggregate)) {
-        (Type::Array(array), _) => ("element", array.len),
-        (_, Some(body)) => ("field", body.fields.len() as u64),
-        _ if is_undefined_struct(module, aggregate) => {
-            return format!(
-                "`{aggregate}` is never defined, so the type of its field {index} is unknown; paste its definition too"
-            );
-        }
-        (Type::Named(_), None) => return format!("`{aggregate}` is opaque, so it has no fields"),
-        (Type::Vector(_), _) => return format!("`{aggregate}` needs `extractelement` or `insertelement`"),
-        _ => return format!("`{aggregate}` has no parts for the index {index} to choose from"),
-    };
-    match count {
-        0 => format!("`{aggregate}` has no {member}s"),
-        1 => format!("`{aggregate}` has no {member} {index}, only {member} 0"),
-        _ => format!("`{aggregate}` has no {member} {index}; its {member}s are numbered 0 to {}", count - 1),
-    }
-}
-
 /// The type that `indices` reach, unless they pass through a struct that is never defined.
 fn member(module: &Module, mut ty: Type, indices: &[u32]) -> Check<Option<Type>> {
     require!(!indices.is_empty(), Opcode, "at least one index is needed");
     for &index in indices {
         ty = match module.member_type(ty, index.into()) {
             Some(member) => member,
-            None if is_undefined_struct(module, ty) => return Ok(None),
-            None => refuse!(word(index), "{}", no_such_member(module, ty, index)),
+            None if module.is_undefined_struct(ty) => return Ok(None),
+            None => refuse!(word(index), "{}", module.no_such_member(ty, &index)),
         };
     }
     Ok(Some(ty))
@@ -271,10 +246,10 @@ fn step_into(module: &Module, outer: Type, index: Option<&Constant>, position: u
             };
             let field = module.index_into(outer, index.to_u64());
             require!(
-                field.is_some() || is_undefined_struct(module, outer),
+                field.is_some() || module.is_undefined_struct(outer),
                 blame,
                 "{}",
-                no_such_member(module, outer, index)
+                module.no_such_member(outer, index)
             );
             Ok(field)
         }

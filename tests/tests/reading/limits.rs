@@ -30,6 +30,41 @@ fn nesting_is_read_up_to_the_limit_and_refused_past_it() {
 }
 
 #[test]
+fn stray_brackets_and_comments_do_not_hide_nesting() {
+    let forms = [
+        ("!0 = !DIFile(", "(>"),
+        ("!0 = ", "!{!DIFile(}), "),
+        ("attributes #0 = { memory(", "(]"),
+        ("!0 = !DIFile(/*", "("),
+    ];
+    for (start, level) in forms {
+        assert_eq!(read_text(&format!("{start}{}", level.repeat(200_000))).errors.len(), 1, "{level}");
+    }
+}
+
+#[test]
+fn too_many_functions_are_refused() {
+    assert!(read_text(&"define\n".repeat(500_001)).errors[0].message.contains("more than 500000 functions"));
+}
+
+#[test]
+fn messages_stay_short_whatever_they_quote() {
+    let (long, ticks) = ("é".repeat(100_000), "a`".repeat(100_000));
+    let cases = [
+        (format!("define void @f() {{\n  store i8 0, ptr %\"{long}\"\n  ret void\n}}"), "is never defined"),
+        (format!("define void @f() {{\n  store i8 0, ptr @\"{ticks}\"\n  ret void\n}}"), "how it is used"),
+        (format!("define void @f() {{\n\"{long}\":\n  %x = add i8 1, 2\n}}"), "to the next"),
+        (format!("@g = global {{ {}i8 }} 5", "i8, ".repeat(100_000)), "i8 }`"),
+    ];
+    for (text, ending) in cases {
+        let diagnostic = Session::new(text).diagnostics(&Request::default()).unwrap().remove(0);
+        assert!(diagnostic.message.ends_with(ending) && format!("{diagnostic:?}").len() < 1500, "{ending}");
+    }
+    let request = Request { passes: Some(long), ..Request::default() };
+    assert!(Session::new("").report(&request).unwrap_err().len() < 1000);
+}
+
+#[test]
 fn aliases_cannot_blow_a_type_up() {
     let doubling = (1..99).map(|n| format!("%t{n} = type [1 x {{ %t{0}, %t{0} }}]\n", n - 1));
     let text = format!("%t0 = type i8\n{}", doubling.collect::<String>());

@@ -4,6 +4,7 @@ mod limits;
 mod mistakes;
 mod pasted;
 mod round_trip;
+mod spacing;
 
 use oword::diagnostic::Diagnostic;
 use oword::report::{Place, Request, Session};

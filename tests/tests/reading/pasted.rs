@@ -1,8 +1,6 @@
 use crate::{Reading, read_text, read_with};
 use oword::report::{Request, Session, decode};
-use oword::text::repair::repair;
 use oword_tests::{assert_verifies, explain, fixture, have, module};
-use std::borrow::Cow;
 
 fn pasted(file: &str) -> Result<String, String> {
     decode(std::fs::read(fixture("corpus/pasted").join(file)).unwrap())
@@ -29,7 +27,6 @@ fn whole_modules_draw_no_complaint() {
         assert!(errors.is_empty() && notes.is_empty(), "{file}: {errors:?} {notes:?}");
         assert_eq!(output, text.trim_start_matches('\u{feff}'));
     }
-    assert!(matches!(repair(&pasted("plain.ll").unwrap(), None).unwrap().text, Cow::Borrowed(_)));
 }
 
 #[test]

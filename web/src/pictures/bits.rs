@@ -2,9 +2,8 @@
 
 use std::cmp::Ordering;
 
-use oword::graph::shorten;
 use oword::passes::switch::{Bits, BitsRow, SwitchPicture};
-use oword::wording::counted;
+use oword::wording::{counted, shorten};
 use yew::prelude::*;
 
 use super::canvas::{Area, Canvas, LINE, text_width};

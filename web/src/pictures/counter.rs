@@ -1,9 +1,9 @@
 //! A loop counter followed through vector instructions, lane by lane, to the scalar that replaces them.
 
-use oword::graph::{CHARACTER, shorten};
+use oword::graph::CHARACTER;
 use oword::passes::scalarize_iv::{LaneCell, TracePicture, TraceRow};
 use oword::sort::sorted_by;
-use oword::wording::counted;
+use oword::wording::{counted, shorten};
 use yew::prelude::*;
 
 use super::canvas::{Area, Canvas, LINE, text_width};

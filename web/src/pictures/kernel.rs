@@ -2,9 +2,8 @@
 
 use std::sync::Arc;
 
-use oword::graph::shorten;
 use oword::passes::subcfg::{KeptValue, KernelPicture, Place};
-use oword::wording::counted;
+use oword::wording::{counted, shorten};
 use yew::prelude::*;
 
 use super::canvas::{Area, Canvas, LINE, text_width, wrap};

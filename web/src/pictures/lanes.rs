@@ -1,8 +1,7 @@
 //! An MVE gather or scatter: how each lane's address is made, and where it lands.
 
-use oword::graph::shorten;
 use oword::passes::mve::{AccessPicture, Form, Lane};
-use oword::wording::counted;
+use oword::wording::{counted, shorten};
 use yew::prelude::*;
 
 use super::canvas::{Area, Canvas, LINE, text_width};

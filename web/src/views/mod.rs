@@ -19,9 +19,8 @@ mod top;
 
 use std::rc::Rc;
 
-use oword::graph::shorten;
 use oword::ir::Inst;
-use oword::wording::counted;
+use oword::wording::{counted, shorten};
 use oword_web::Job;
 use strum::IntoEnumIterator;
 use web_sys::Element;

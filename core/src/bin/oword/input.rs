@@ -6,7 +6,7 @@ use itertools::Itertools;
 use oword::diagnostic::Diagnostic;
 use oword::link::{self, Link};
 use oword::passes::Pipeline;
-use oword::report::{MAX_TEXT, Place, Request, Session};
+use oword::report::{MAX_TEXT, Place, Request, Session, decode};
 use std::io::{IsTerminal, Read};
 use std::path::Path;
 
@@ -23,19 +23,16 @@ impl Input {
     pub fn from_file(path: Option<&Path>, request: Request) -> Result<Input, Failure> {
         // A mistyped pass should not wait for standard input to end.
         request.passes.as_deref().map(str::parse::<Pipeline>).transpose().map_err(Failure::Usage)?;
-        let path = path.filter(|path| path.as_os_str() != "-");
-        let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
-        let fail = |cause: String| Failure::Input(format!("{name}:1:1: error: {cause}"));
-        let bytes = read_bytes(path)
-            .map_err(|error| Failure::Input(format!("error: cannot read {name}: {error}")))?;
-        let text = oword::report::decode(bytes).map_err(fail)?;
+        let (name, text) = read_text(path)?;
         Ok(Input { name, session: Session::new(text), request })
     }
 
     /// What is given on the command line overrides the link.
     pub fn from_link(url: &str, request: Request) -> Result<Input, Failure> {
+        // An argument can hold only so much.
+        let url = if url == "-" { read_text(None)?.1 } else { url.into() };
         let Link { text, setup } =
-            Link::decode(url).map_err(|error| Failure::Input(format!("error: {error}")))?;
+            Link::decode(&url).map_err(|error| Failure::Input(format!("error: {error}")))?;
         let passes = request.passes.or_else(|| Some(link::spec(&setup.passes)));
         let request = Request {
             passes,
@@ -100,6 +97,16 @@ impl Input {
         let excerpt = renderer.render(&[Group::with_level(Level::ERROR).element(snippet)]);
         format!("{}: error: {}\n{excerpt}", self.at(error.place), error.message)
     }
+}
+
+/// The name and the text of a file, or of standard input.
+fn read_text(path: Option<&Path>) -> Result<(String, String), Failure> {
+    let path = path.filter(|path| path.as_os_str() != "-");
+    let name = path.map_or("<stdin>".into(), |path| path.display().to_string());
+    let bytes =
+        read_bytes(path).map_err(|error| Failure::Input(format!("error: cannot read {name}: {error}")))?;
+    let text = decode(bytes).map_err(|cause| Failure::Input(format!("{name}:1:1: error: {cause}")))?;
+    Ok((name, text))
 }
 
 /// Stops just past the limit, so that an endless stream is refused too.

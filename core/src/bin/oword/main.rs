@@ -31,7 +31,7 @@ struct Arguments {
 struct Transform {
     /// The IR to read; `-` or nothing for standard input
     file: Option<PathBuf>,
-    /// Take the input and the pipeline from a permalink
+    /// Take the input and the pipeline from a permalink; `-` for one on standard input
     #[arg(long, value_name = "URL", conflicts_with = "file")]
     link: Option<String>,
     /// The passes to run, as in 'xe-gather-coalesce<threshold=2;rules=upstream>,dce'; '' for none

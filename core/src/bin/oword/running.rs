@@ -2,7 +2,7 @@
 
 use crate::input::Input;
 use crate::{Failure, write};
-use oword::diagnostic::{Diagnostic, Severity};
+use oword::diagnostic::Diagnostic;
 use oword::ir::Module;
 use oword::report::{FunctionCheck, Request, check_modules};
 use std::path::Path;
@@ -24,9 +24,7 @@ pub fn run(path: Option<&Path>) -> Result<u8, Failure> {
     finished.status.map(|status| status as u8).map_err(|fault| {
         let message = format!("the program {fault}");
         Failure::Input(match fault.site.and_then(|(f, inst)| input.session.place_of(&f, inst)) {
-            Some(place) => {
-                input.render(&Diagnostic { severity: Severity::Error, message, place, related: Vec::new() })
-            }
+            Some(place) => input.render(&Diagnostic::error(place, message)),
             None => format!("{}:1:1: error: {message}", input.name),
         })
     })

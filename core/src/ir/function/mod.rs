@@ -11,7 +11,7 @@ pub use edit::Position;
 
 use super::layout::Layout;
 use super::uses::Uses;
-use super::{Attachments, Call, Constant, DebugRecord, Dialect, Flags, Incoming, Int, Name, Op};
+use super::{Argument, Attachments, Call, Constant, DebugRecord, Dialect, Flags, Incoming, Int, Name, Op};
 use super::{Parameter, Signature, Span, Symbol, Type};
 use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::{FxBuildHasher, FxHashMap};
@@ -269,6 +269,11 @@ impl Function {
             Value::Param(param) => self.param(param).ty,
             Value::Const(id) => self[id].ty,
         }
+    }
+
+    /// As the callee sees it.
+    pub fn argument_type(&self, argument: &Argument) -> Type {
+        if argument.as_metadata { Type::Metadata } else { self.type_of(argument.value) }
     }
 
     /// The operation that computes `value`, for matching patterns.

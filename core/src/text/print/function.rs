@@ -3,6 +3,7 @@
 use super::instruction::Printer;
 use super::prototype;
 use crate::ir::{Attachment, Block, Function, Inst, Name, Span};
+use crate::text::scan::{comments, skip_space};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
 
@@ -59,19 +60,22 @@ pub fn lines(f: &Function, style: Style) -> Vec<Line> {
         let is_implied = span.is_none() && name.number().is_some();
         if !(is_implied && block == f.entry()) {
             let gap = if block == f.entry() { "" } else { "\n" };
-            let comments = comments_above(f, span).into_iter().map(|comment| format!("{comment}\n")).join("");
+            let above = comments_above(f, span).into_iter().map(|comment| format!("{comment}\n")).join("");
             let label = if is_implied {
                 format!("; <label>:{}:", name.as_str())
             } else {
                 format!("{}:", name.as_str())
             };
-            let text = format!("{gap}{comments}{label}{}", comment_after(f, span));
+            let text = format!("{gap}{above}{label}{}", comment_after(f, span));
             lines.push(Line { key: LineKey::Label(block), text });
         }
         for inst in f.insts(block) {
             let span = f.comment_span(inst);
             let records = f.debug_records(inst).iter().filter(|_| shows_debug);
-            let above = comments_above(f, span).into_iter().map(String::from);
+            // An instruction is printed afresh, so the comments among its lines move above it.
+            let inside =
+                comments(&f.source()[span.unwrap_or_default().range()]).map(|comment| format!("  {comment}"));
+            let above = comments_above(f, span).into_iter().map(String::from).chain(inside);
             let above =
                 above.chain(records.map(|record| printer.debug_record(record).to_string())).join("\n");
             if !above.is_empty() {
@@ -118,18 +122,24 @@ fn renumber(f: &Function) -> FxHashMap<Name, Name> {
 fn comment_after(f: &Function, span: Option<Span>) -> &str {
     let rest = span.and_then(|span| f.source().get(span.end as usize..)).unwrap_or_default();
     let comment = rest.trim_start_matches([' ', '\t']);
-    let is_kept =
-        comment.starts_with(';') && !comment.starts_with("; preds =") && !comment.starts_with("; No pred");
-    if is_kept { rest.lines().next().unwrap_or_default() } else { "" }
+    let is_kept = comment.starts_with([';', '/'])
+        && !comment.starts_with("; preds =")
+        && !comment.starts_with("; No pred");
+    is_kept.then(|| rest.lines().next()).flatten().filter(|line| has_only_comments(line)).unwrap_or_default()
 }
 
 /// The lines of comment between `span` and the code above it.
 fn comments_above(f: &Function, span: Option<Span>) -> Vec<&str> {
     let before = span.and_then(|span| f.source().get(..span.start as usize)).unwrap_or_default();
     let Some(above) = before.trim_end_matches([' ', '\t']).strip_suffix('\n') else { return Vec::new() };
-    let is_code = |line: &&str| !line.trim().is_empty() && !line.trim_start().starts_with(';');
-    let gap = above.rsplit('\n').take_while(|line| !is_code(line)).map(str::trim_end);
-    let mut comments = gap.filter(|line| !line.is_empty() && !line.starts_with("; <label>:")).collect_vec();
-    comments.reverse();
-    comments
+    let gap = above.rsplit('\n').take_while(|line| has_only_comments(line)).map(str::trim_end);
+    let mut lines = gap.filter(|line| !line.is_empty() && !line.starts_with("; <label>:")).collect_vec();
+    lines.reverse();
+    lines
+}
+
+/// And none that goes on past its end.
+fn has_only_comments(line: &str) -> bool {
+    let is_whole = |comment: &str| comment.starts_with(';') || comment[2..].ends_with("*/");
+    skip_space(line).is_empty() && comments(line).all(is_whole)
 }

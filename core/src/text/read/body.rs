@@ -9,10 +9,10 @@ use crate::ir::{
     Block, DebugPart, DebugRecord, Function, Module, Name, Position, Signature, Span, Type, Value,
 };
 use crate::sort::sorted_by;
-use crate::text::grammar::{Children, Pair, Rule, error, name, parse, span};
-use crate::text::scan::is_name_byte;
+use crate::text::grammar::{Children, Pair, Rule, error, first_word, name, parse, span};
+use crate::text::scan::leading_name;
 use itertools::Itertools;
-use memchr::memchr;
+use memchr::memchr_iter;
 use std::sync::Arc;
 
 pub(super) struct BodyReader<'m> {
@@ -107,7 +107,7 @@ impl BodyReader<'_> {
         let mut children = Children::of(pair.clone());
         let result = children.eat(Rule::result).map(|result| {
             text = &text[result.as_str().len()..];
-            result_name(result.as_str())
+            leading_name(&result.as_str()[1..])
         });
         if result.is_none() && is_debug_call(&pair) {
             return self.debug_record(pair);
@@ -195,16 +195,11 @@ impl BodyReader<'_> {
     }
 }
 
-/// The `x` of `%x = `.
-fn result_name(result: &str) -> &str {
-    let rest = &result[1..];
-    let quoted = rest.strip_prefix('"').and_then(|inside| inside.find('"')).map(|close| close + 2);
-    &rest[..quoted.unwrap_or_else(|| rest.bytes().take_while(|&byte| is_name_byte(byte)).count())]
-}
-
 fn is_debug_call(pair: &Pair) -> bool {
     let text = pair.as_str();
-    let first_global = || memchr(b'@', text.as_bytes()).map_or("", |at| &text[at..]);
-    ["call ", "tail ", "notail "].iter().any(|start| text.starts_with(start))
-        && first_global().starts_with("@llvm.dbg.")
+    let is_debug = |name: &str| name.starts_with("@llvm.dbg.");
+    let callee = || pair.clone().into_inner().find(|child| child.as_rule() == Rule::global);
+    memchr_iter(b'@', text.as_bytes()).any(|at| is_debug(&text[at..]))
+        && matches!(first_word(text), "call" | "tail" | "notail")
+        && callee().is_some_and(|callee| is_debug(callee.as_str()))
 }

@@ -23,7 +23,6 @@ pub fn read_typed_constant(children: &mut Children, short: &Shorthands) -> Read<
 
 pub fn read_constant(pair: Pair, ty: Type, short: &Shorthands) -> Read<Constant> {
     let text = pair.as_str();
-    let is_value_type = !matches!(ty, Type::Void | Type::Label | Type::Metadata | Type::Function(_));
     let kind = match (pair.as_rule(), text) {
         (Rule::number, _) => read_number(text, ty).map_err(|message| error(&pair, message))?,
         (Rule::global, _) if ty.is_pointer() => ConstantKind::Global(read_symbol(&pair)),
@@ -35,9 +34,9 @@ pub fn read_constant(pair: Pair, ty: Type, short: &Shorthands) -> Read<Constant>
         }
         (Rule::literal, "null") if ty.is_pointer() => ConstantKind::Zero,
         (Rule::literal, "none") if ty == Type::Token => ConstantKind::Zero,
-        (Rule::literal, "zeroinitializer") if is_value_type => return Ok(Constant::zero(ty)),
-        (Rule::literal, "undef") if is_value_type => ConstantKind::Undef,
-        (Rule::literal, "poison") if is_value_type => ConstantKind::Poison,
+        (Rule::literal, "zeroinitializer") if ty.is_value() => return Ok(Constant::zero(ty)),
+        (Rule::literal, "undef") if ty.is_value() => ConstantKind::Undef,
+        (Rule::literal, "poison") if ty.is_value() => ConstantKind::Poison,
         (Rule::bytes, _) => bytes(&pair, ty)?,
         (Rule::vector | Rule::array | Rule::structure | Rule::packed, _) => aggregate(pair, ty, short)?,
         (Rule::expression, _) => return read_expression(pair, Some(ty), short),

@@ -10,7 +10,7 @@ use crate::ir::{
 use crate::ir::{Clause, Constant, ConstantKind, Flags, FunctionType, Incoming, InstData, Op, Type, Value};
 use crate::suggest::did_you_mean;
 use crate::text::grammar::{Children, Pair, Rule, error, first_word, number};
-use crate::verify::no_such_member;
+use crate::text::scan::on_one_line;
 use internment::Intern;
 use smallvec::SmallVec;
 use std::iter::from_fn;
@@ -27,7 +27,9 @@ impl BodyReader<'_> {
         let mut data = InstData { op, ty, flags, metadata: Attachments::default() };
         for extra in children {
             match (extra.as_rule(), &mut data.op) {
-                (Rule::attachment, _) => data.metadata.0.push(Attachment::parse(extra.as_str())),
+                (Rule::attachment, _) => {
+                    data.metadata.0.push(Attachment::parse(&on_one_line(extra.as_str())))
+                }
                 (
                     Rule::align,
                     Op::Alloca { align, .. }
@@ -141,7 +143,7 @@ impl BodyReader<'_> {
                 let (mut ty, mut indices) = (self.f.type_of(aggregate), SmallVec::new());
                 while let Some(pair) = c.eat(Rule::integer) {
                     let index: u32 = number(&pair)?;
-                    let unknown = || error(&pair, no_such_member(self.module, ty, index));
+                    let unknown = || error(&pair, self.module.no_such_member(ty, &index));
                     ty = self.module.member_type(ty, index.into()).ok_or_else(unknown)?;
                     indices.push(index);
                 }
@@ -280,15 +282,11 @@ impl BodyReader<'_> {
         // Usually only the result's type is written, and the arguments give the rest.
         let ty = match stated {
             Type::Function(ty) => ty,
-            result => {
-                let type_of =
-                    |arg: &Argument| if arg.as_metadata { Type::Metadata } else { self.f.type_of(arg.value) };
-                Intern::new(FunctionType {
-                    result,
-                    params: args.iter().map(type_of).collect(),
-                    variadic: false,
-                })
-            }
+            result => Intern::new(FunctionType {
+                result,
+                params: args.iter().map(|arg| self.f.argument_type(arg)).collect(),
+                variadic: false,
+            }),
         };
         let space = stated_space(&prefix, self.short).unwrap_or(self.module.data_layout().program_space);
         let callee = self.value(callee, self.f.dialect().pointer_to(Type::Function(ty), space))?;

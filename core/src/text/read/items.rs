@@ -10,6 +10,7 @@ use crate::ir::{Signature, Span, StructType, Type, Variable};
 use crate::text::grammar::{
     Children, Pair, Rule, error, first_word, name, number, parse, span, unquote_text,
 };
+use crate::text::scan::{on_one_line, skip_space};
 use internment::Intern;
 use std::sync::Arc;
 
@@ -39,7 +40,7 @@ pub fn read_header(text: &str, short: &Shorthands) -> Read<Vec<(Item, Span)>> {
     Ok(vec![(function(parse(Rule::header, text)?, true, short)?, Span::new(0, text.len()))])
 }
 
-fn item(pair: Pair, short: &Shorthands) -> Read<Item> {
+pub(super) fn item(pair: Pair, short: &Shorthands) -> Read<Item> {
     let (rule, mut children) = (pair.as_rule(), Children::of(pair));
     Ok(match rule {
         Rule::metadata_definition => {
@@ -143,7 +144,8 @@ fn variable(mut children: Children, short: &Shorthands) -> Read<Item> {
                 "a variable is either `external` or has an initial value, such as `zeroinitializer`",
             ));
         }
-        let attributes = Attributes(children.map(|pair| Attribute::new(pair.as_str())).collect());
+        let attributes =
+            Attributes(children.map(|pair| Attribute::new(&on_one_line(pair.as_str()))).collect());
         let space = stated_space(&prefix, short);
         (
             space,
@@ -175,7 +177,7 @@ fn metadata(children: &mut Children, short: &Shorthands) -> Read<Metadata> {
     Ok(match pair.as_rule() {
         Rule::node => Metadata::Node(number(&pair)?),
         Rule::tuple => Metadata::Tuple(tuple(pair, short)?),
-        Rule::metadata_string => Metadata::String(unquote_text(pair.as_str())),
+        Rule::metadata_string => Metadata::String(unquote_text(skip_space(&pair.as_str()[1..]))),
         Rule::literal if pair.as_str() == "null" => Metadata::Null,
         Rule::literal => return Err(error(&pair, "a value in metadata needs its type before it")),
         _ => Metadata::Specialized,

@@ -54,7 +54,6 @@ fn float(text: &str, kind: FloatKind) -> Result<Int, String> {
         (Some(("H", digits)), FloatKind::Half) | (Some(("R", digits)), FloatKind::BFloat) => hex(digits)?,
         // Digits fill the first word before the second, which shows when there are too few.
         (Some(("K", digits)), FloatKind::X86Fp80) => words(digits, 4).map(|(high, low)| high << 64 | low)?,
-
         (Some(("L", digits)), FloatKind::Fp128) | (Some(("M", digits)), FloatKind::PpcFp128) => {
             words(digits, if digits.len() < 16 { 0 } else { 16 }).map(|(low, high)| high << 64 | low)?
         }

@@ -16,7 +16,6 @@ mod types;
 
 pub use body::read_body;
 pub use items::{Item, read_header, read_items};
-
 pub use shorthands::Shorthands;
 
 use crate::ir::{Bodies, Declarations, Function, Module};

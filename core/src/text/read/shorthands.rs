@@ -4,9 +4,10 @@
 //! LLVM replaces both as it reads, and so does oword. They are sought before anything else is read,
 //! so that the sections of a text can be read in any order.
 
-use super::items::{Item, read_items};
-use crate::ir::{Name, Type};
-use crate::text::grammar::first_word;
+use super::items::{Item, item};
+use crate::ir::{DataLayout, Name, Type};
+use crate::text::grammar::{Rule, first_word, parse, unquote_text};
+use crate::text::scan::{after_mark, code_test, keywords, skip_space};
 use memchr::memmem;
 use rustc_hash::FxHashMap;
 
@@ -26,37 +27,31 @@ impl Shorthands {
         let (mut found, finder) = (Shorthands::default(), memmem::Finder::new("type"));
         for (index, text) in sections.enumerate() {
             // LLVM wants the data layout before the first function.
-            let layout = (index == 0).then(|| memmem::find(text.as_bytes(), b"target datalayout")).flatten();
-            let is_alias = |&at: &usize| {
-                let body = text[at + finder.needle().len()..].trim_start();
-                text[..at].trim_end().ends_with('=')
-                    && !body.starts_with('{')
-                    && !body.starts_with("<{")
-                    && first_word(body) != "opaque"
+            if let Some(layout) = (index == 0).then(|| data_layout(text)).flatten() {
+                found.spaces = [layout.alloca_space, layout.globals_space, layout.program_space];
+            }
+            // Compilers write no aliases, so what they write is not parsed twice.
+            let mut is_code = code_test(text);
+            let mut is_alias = |end: usize| {
+                !is_struct(text[end..].trim_ascii_start())
+                    && is_code(end)
+                    && !is_struct(skip_space(&text[end..]))
             };
-            let mut read_to = 0;
-            for at in layout.into_iter().chain(finder.find_iter(text.as_bytes()).filter(is_alias)) {
-                if at >= read_to {
-                    let start = text[..at].rfind('\n').map_or(0, |end| end + 1);
-                    read_to = text[at..].find('\n').map_or(text.len(), |end| at + end);
-                    found.learn(&text[start..read_to]);
-                }
+            if keywords(text, &finder).any(|at| is_alias(at + finder.needle().len())) {
+                found.learn_aliases(text);
             }
         }
         found
     }
 
-    /// An error is reported when the line is read again with its section.
-    fn learn(&mut self, line: &str) {
-        for (item, _) in read_items(line, self).unwrap_or_default() {
-            match item {
-                Item::TypeAlias(name, ty) if ty.to_string().len() <= LONGEST_ALIAS => {
-                    _ = self.types.insert(name, ty)
-                }
-                Item::DataLayout(layout) => {
-                    self.spaces = [layout.alloca_space, layout.globals_space, layout.program_space]
-                }
-                _ => {}
+    /// An error is reported when the section is read again.
+    fn learn_aliases(&mut self, section: &str) {
+        let pairs = parse(Rule::items, section).into_iter().flatten();
+        for pair in pairs.filter(|pair| pair.as_rule() == Rule::type_definition) {
+            if let Ok(Item::TypeAlias(name, ty)) = item(pair, self)
+                && ty.to_string().len() <= LONGEST_ALIAS
+            {
+                self.types.insert(name, ty);
             }
         }
     }
@@ -70,4 +65,14 @@ impl Shorthands {
         let letter = ["\"A\"", "\"G\"", "\"P\""].iter().position(|letter| *letter == argument);
         letter.map(|index| self.spaces[index]).or_else(|| argument.parse().ok())
     }
+}
+
+fn is_struct(ty: &str) -> bool {
+    ty.starts_with('{') || ty.starts_with("<{") || first_word(ty) == "opaque"
+}
+
+fn data_layout(section: &str) -> Option<DataLayout> {
+    let (finder, mut is_code) = (memmem::Finder::new("datalayout"), code_test(section));
+    let at = keywords(section, &finder).find(|&at| is_code(at))?;
+    DataLayout::parse(&unquote_text(after_mark(&section[at + finder.needle().len()..], '=')?)).ok()
 }

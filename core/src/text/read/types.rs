@@ -79,11 +79,10 @@ fn members(pair: Pair, depth: usize, short: &Shorthands) -> Read<Vec<Type>> {
 
 /// A member of a struct or an array must be something that can be stored.
 fn storable(pair: &Pair, ty: Type) -> Read<Type> {
-    match ty {
-        Type::Void | Type::Label | Type::Metadata | Type::Function(_) => {
-            Err(error(pair, format!("`{ty}` cannot be part of a struct or an array")))
-        }
-        _ => Ok(ty),
+    if ty.is_value() {
+        Ok(ty)
+    } else {
+        Err(error(pair, format!("`{ty}` cannot be part of a struct or an array")))
     }
 }
 

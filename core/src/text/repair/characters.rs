@@ -19,12 +19,11 @@ pub fn replace_carriage_returns(draft: &mut Repaired) {
     let bytes = draft.text.as_bytes();
     let is_alone = |&at: &usize| bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n');
     if let Some(first) = memchr2(b'\r', b'\n', bytes).filter(is_alone) {
-        let breaks = memchr_iter(b'\r', bytes)
-            .filter(is_alone)
-            .map(|at| Edit { range: at..at + 1, text: "\n".into() })
-            .collect();
+        // No offset moves, so this needs no edits.
+        let mut replaced = bytes.to_vec();
+        memchr_iter(b'\r', bytes).filter(is_alone).for_each(|at| replaced[at] = b'\n');
         draft.note(first..first, "lines end in a bare carriage return, which was read as a line break");
-        draft.edit(breaks);
+        draft.text = String::from_utf8(replaced).expect("only ASCII was replaced").into();
     }
 }
 

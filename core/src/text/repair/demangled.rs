@@ -77,7 +77,8 @@ fn name_length(text: &[u8], is_callee: bool) -> usize {
             continue;
         }
         match byte {
-            b'"' | b';' if depth == 0 => break,
+            b'"' | b';' | b'/' if depth == 0 => break,
+            b'@' if !is_callee => break,
             b'(' | b'<' | b'[' | b'{' => {
                 list = if depth == 0 { at } else { list };
                 depth += 1;

@@ -3,7 +3,8 @@
 use super::Repaired;
 use crate::diagnostic::Diagnostic;
 use crate::ir::Span;
-use crate::text::lines::{holds_ir, is_item, lines};
+use crate::text::lines::{holds_ir, is_item, opening_lines};
+use crate::text::scan::skip_space;
 
 const BITCODE: &str =
     "this is LLVM bitcode, not text; `llvm-dis FILE.bc` turns it into text, as does `-S` for clang and opt";
@@ -19,7 +20,7 @@ const MLIR: &str =
 const SPIR_V: &str =
     "this looks like SPIR-V, not LLVM IR; `llvm-spirv -r` and then `llvm-dis` make IR from the binary";
 const RUST: &str = "this looks like Rust, not LLVM IR; `rustc --emit=llvm-ir FILE.rs` makes IR from it";
-const C: &str = "this looks like C or C++, not LLVM IR; `clang -O1 -S -emit-llvm FILE.c` makes IR from it";
+const C: &str = "this looks like C or C++, not LLVM IR; `clang -O1 -S -emit-llvm -fno-discard-value-names FILE.c` makes IR from it";
 
 /// How lines start in each language. The first language that any line matches is taken.
 const OPENINGS: &[(&str, &[&str])] = &[
@@ -50,8 +51,8 @@ pub fn refuse_binary(pasted: &str) -> Result<(), Diagnostic> {
 }
 
 pub fn refuse_other_languages(draft: &Repaired) -> Result<(), Diagnostic> {
-    let code = || lines(&draft.text).filter(|(_, line)| !line.starts_with(';'));
-    if code().any(|(_, line)| is_item(line)) {
+    let code = || opening_lines(&draft.text).filter(|(_, line)| !line.starts_with(';'));
+    if is_item(skip_space(&draft.text)) || code().any(|(_, line)| is_item(line)) {
         return Ok(());
     }
     // MLIR and SPIR-V have lines like `%x = ...` too.

@@ -74,3 +74,14 @@ impl Repaired<'_> {
         self.edit(outside.into_iter().filter(|range| !range.is_empty()).map(Edit::delete).collect());
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn valid_text_is_not_copied() {
+        let repaired = repair("; A module\ndefine void @f() {\n  ret void\n}\n", None).unwrap();
+        assert!(matches!(repaired.text, Cow::Borrowed(_)));
+    }
+}

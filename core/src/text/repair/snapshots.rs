@@ -3,6 +3,7 @@
 
 use super::{Edit, Repaired};
 use crate::text::lines::{holds_ir, is_definition, lines, marked};
+use crate::wording::abridged;
 use itertools::Itertools;
 use std::ops::Range;
 
@@ -13,18 +14,18 @@ struct Snapshot {
     content: Range<usize>,
 }
 
-/// What lies before, between and after `headings`.
-fn cut(text: &str, headings: &[Range<usize>], title: impl Fn(&str) -> String) -> Vec<Snapshot> {
+/// What lies before, between and after `headings`, if it is `wanted`.
+fn cut(text: &str, headings: &[Range<usize>], wanted: fn(&str) -> bool) -> Vec<Snapshot> {
     let ends = headings.iter().map(|heading| heading.start).chain([text.len()]);
     let snapshot = |(heading, end): (Range<usize>, usize)| {
-        let words = text[heading.clone()].trim_end();
-        Snapshot {
+        let (words, content) = (text[heading.clone()].trim_end(), heading.end..end);
+        (!content.is_empty() && wanted(&text[content.clone()])).then(|| Snapshot {
             title: title(words),
-            content: heading.end..end,
+            content,
             heading: heading.start..heading.start + words.len(),
-        }
+        })
     };
-    std::iter::once(0..0).chain(headings.iter().cloned()).zip(ends).map(snapshot).collect()
+    std::iter::once(0..0).chain(headings.iter().cloned()).zip(ends).filter_map(snapshot).collect()
 }
 
 /// The names, as typed, of the functions that `text` defines.
@@ -48,8 +49,7 @@ pub fn take_code_block(draft: &mut Repaired, wanted: Option<usize>) {
     let text = &*draft.text;
     let fences = marked(text, "```", &[""]);
     let Some(first_fence) = fences.first().cloned() else { return };
-    let mut blocks = cut(text, &fences, |_| String::new());
-    blocks.retain(|block| holds_ir(&text[block.content.clone()]));
+    let mut blocks = cut(text, &fences, holds_ir);
     for (block, number) in blocks.iter_mut().zip(1..) {
         block.title = format!("Code block {number}");
     }
@@ -81,17 +81,12 @@ pub fn take_dump(draft: &mut Repaired, wanted: Option<usize>) {
     let is_loop = |dump: &Snapshot| {
         ["; Preheader:", "; Loop:"].iter().any(|start| content(dump).trim_start().starts_with(start))
     };
-    let (machine, mut dumps): (Vec<_>, Vec<_>) = cut(text, &banners, title)
-        .into_iter()
-        .partition(|dump| content(dump).trim_start().starts_with("# Machine code"));
+    let (machine, mut dumps): (Vec<_>, Vec<_>) =
+        cut(text, &banners, |dump| is_machine_code(dump) || holds_ir(dump))
+            .into_iter()
+            .partition(|dump| is_machine_code(content(dump)));
     // The start of a log is often cut off, and with it the start of a function.
-    dumps.retain(|dump| {
-        if dump.heading.is_empty() {
-            defined(content(dump)).next().is_some()
-        } else {
-            holds_ir(content(dump))
-        }
-    });
+    dumps.retain(|dump| !dump.heading.is_empty() || defined(content(dump)).next().is_some());
     let Some(last) = dumps.len().checked_sub(1) else { return };
 
     if machine.is_empty()
@@ -114,6 +109,10 @@ pub fn take_dump(draft: &mut Repaired, wanted: Option<usize>) {
     draft.keep(content.clone());
 }
 
+fn is_machine_code(dump: &str) -> bool {
+    dump.trim_start().starts_with("# Machine code")
+}
+
 /// Old versions of LLVM start a module on the line of its banner.
 fn banner(text: &str, line: Range<usize>) -> Range<usize> {
     text[line.clone()].find("; ModuleID").map_or(line.clone(), |at| line.start..line.start + at)
@@ -121,7 +120,10 @@ fn banner(text: &str, line: Range<usize>) -> Range<usize> {
 
 fn title(banner: &str) -> String {
     let words = banner.trim_matches([';', '#', '*', ' ', ':']);
-    if words.is_empty() { "Before the first banner" } else { words.trim_start_matches("IR Dump ") }.into()
+    abridged(
+        if words.is_empty() { "Before the first banner" } else { words.trim_start_matches("IR Dump ") }
+            .into(),
+    )
 }
 
 /// Dumps of different functions make one module.

@@ -6,9 +6,12 @@ use crate::text::lines::{holds_ir, is_instruction, is_item, is_label, lines};
 
 pub fn trim(draft: &mut Repaired) {
     let text = &*draft.text;
+    if !holds_ir(text) {
+        return;
+    }
     let opening = lines(text).next().filter(|(_, line)| is_chatter(line));
     let closing = lines(text).rev().take_while(|(_, line)| is_chatter(line)).last();
-    if opening.is_none() && closing.is_none() || !holds_ir(text) {
+    if opening.is_none() && closing.is_none() {
         return;
     }
     // After a command comes whatever it printed. A mistyped `define` must stay, to get its error.

@@ -1,9 +1,8 @@
 //! The ruler of a group, with its members above and its blocks below.
 
 use oword::check::Culprit;
-use oword::graph::shorten;
 use oword::passes::coalesce::{BlockPicture, GroupPicture, MemberPicture};
-use oword::wording::counted;
+use oword::wording::{counted, shorten};
 use yew::Html;
 
 use super::{

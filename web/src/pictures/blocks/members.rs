@@ -1,8 +1,8 @@
 //! The upper half of the drawing: each member at its offset, under its name.
 
-use oword::graph::shorten;
 use oword::passes::coalesce::MemberPicture;
 use oword::sort::sorted_by;
+use oword::wording::shorten;
 
 use super::lane_bytes;
 use crate::pictures::canvas::{Area, Canvas, LINE, Shelves, text_width};

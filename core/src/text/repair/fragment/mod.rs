@@ -7,8 +7,9 @@ mod survey;
 
 use super::{Edit, Repaired, Rewrite};
 use crate::diagnostic::Diagnostic;
+use crate::sort::sorted_by;
 use crate::text::grammar::{Rule, parse};
-use crate::text::lines::{is_definition, is_instruction, is_item, is_label, lines};
+use crate::text::lines::{is_definition, is_instruction, is_item, is_label, lines, opening_lines};
 use crate::text::{Item, Kind, Shorthands, module_without_bodies, outline, read_body, read_header};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -58,7 +59,9 @@ fn type_of(name: &str, text: &str) -> Option<String> {
 /// The whole lines from the first statement to the last, if no function is defined, and where a stray
 /// `}` after them ends.
 fn find(text: &str) -> Option<(Range<usize>, usize)> {
-    if lines(text).any(|(_, line)| is_definition(line)) || !lines(text).any(|(_, line)| is_instruction(line))
+    let mut before_any_function = opening_lines(text).take_while(|(_, line)| !is_definition(line));
+    if !before_any_function.any(|(_, line)| is_instruction(line))
+        || lines(text).any(|(_, line)| is_definition(line))
     {
         return None;
     }
@@ -75,6 +78,13 @@ fn find(text: &str) -> Option<(Range<usize>, usize)> {
     let (last, _) = rest.peeking_take_while(|(_, line)| !is_item(line) && *line != "}").last()?;
     let end = rest.next().filter(|(_, line)| *line == "}").map_or(last.end, |(brace, _)| brace.end);
     Some((text[..first].rfind('\n').map_or(0, |at| at + 1)..last.end, end))
+}
+
+/// Names go by their first sixteen bytes, and numbers come after them.
+fn order_of(name: &str) -> [i64; 3] {
+    let byte = |at: usize| name.as_bytes().get(at).copied().unwrap_or(0);
+    let eight = |start: usize| i64::from_be_bytes(std::array::from_fn(|at| byte(start + at)));
+    [name.parse::<u32>().map_or(-1, i64::from), eight(0), eight(8)]
 }
 
 /// What has to be put around a fragment.
@@ -98,10 +108,7 @@ impl<'s> Frame<'s> {
     fn around(survey: &'s Survey<'s>) -> Frame<'s> {
         let defined: FxHashSet<_> = survey.defined.iter().copied().collect();
         let free = survey.used.iter().copied().filter(|(name, _)| !defined.contains(name));
-        let params = free
-            .unique_by(|&(name, _)| name)
-            .sorted_by_key(|&(name, _)| (name.parse::<u32>().ok(), name))
-            .collect_vec();
+        let params = sorted_by(free.unique_by(|&(name, _)| name), |(name, _)| order_of(name));
 
         let entering = || survey.edges.iter().copied().filter(|(from, _)| !defined.contains(from));
         let way_in = entering().find(|&(_, to)| to == survey.first_label).map(|(from, _)| from);

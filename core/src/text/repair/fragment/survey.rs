@@ -2,6 +2,7 @@
 
 use crate::diagnostic::Diagnostic;
 use crate::text::grammar::{Pair, Rule, first_word, parse};
+use crate::text::scan::leading_name;
 use std::ops::Range;
 
 /// Names are as typed, without their `%`.
@@ -52,9 +53,8 @@ impl<'t> Survey<'t> {
     fn instruction(&mut self, pair: Pair<'t>) {
         let result = pair.clone().into_inner().next().filter(|child| child.as_rule() == Rule::result);
         let head = result.as_ref().map_or("", Pair::as_str);
-        let name = head
-            .rsplit_once('=')
-            .map(|(name, _)| self.define(pair.as_span().start() + 1, name[1..].trim_end()));
+        let name =
+            head.strip_prefix('%').map(|name| self.define(pair.as_span().start() + 1, leading_name(name)));
         let opcode = first_word(&pair.as_str()[head.len()..]);
         // The phis of a block all speak of the same edges.
         let notes_edges = opcode == "phi" && self.last.0 != "phi";
