@@ -12,6 +12,7 @@ const TYPES = {
   ".css": "text/css",
   ".svg": "image/svg+xml",
   ".wasm": "application/wasm",
+  ".lzma": "application/octet-stream",
 };
 
 /** Serves the site under a sub-path, as the release named `folder`. */
@@ -62,11 +63,10 @@ const test = base.extend<{ host: Host }>({
 
 test.use({ serviceWorkers: "allow" });
 
-// The goal is 1 MB, which is not met: see docs/page.md. This keeps the gap from growing unnoticed.
-test("a first visit downloads at most 1.6 MB", async ({ host }) => {
+test("a first visit downloads at most 1 MB", async ({ host }) => {
   const bytes = host.sent.reduce((sum, size) => sum + size);
   console.log(`A first visit downloads ${bytes} bytes gzipped.`);
-  expect(bytes).toBeLessThanOrEqual(1_600_000);
+  expect(bytes).toBeLessThanOrEqual(1_000_000);
 });
 
 test("after one visit it works offline", async ({ page, host }) => {
@@ -96,6 +96,15 @@ test("an update mixes no files and keeps the draft", async ({ page, context, hos
   host.stop();
   await updated.reload();
   await expect(editor(updated)).toContainText("@mine");
+});
+
+base("a download that breaks off is named as the cause", async ({ page }) => {
+  await page.route("**/*.lzma", async (route) => {
+    const whole = await (await route.fetch()).body();
+    await route.fulfill({ body: whole.subarray(0, whole.length >> 1) });
+  });
+  await page.goto(process.env.OWORD_URL);
+  await expect(page.locator("body")).toContainText("page_bg.wasm.lzma is missing or damaged");
 });
 
 test.describe(() => {

@@ -8,7 +8,8 @@ use wasm_bindgen::prelude::*;
 use web_sys::{Element, Worker};
 use yew::Callback;
 
-#[wasm_bindgen(raw_module = "./glue.js")]
+// A global, since an import would load CodeMirror into every worker.
+#[wasm_bindgen(js_namespace = glue)]
 extern "C" {
     #[derive(Clone, PartialEq)]
     pub type Editor;

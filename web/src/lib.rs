@@ -1,4 +1,4 @@
-//! The messages between the page and its workers.
+//! The messages between the page and its workers, and what the page shares with the JavaScript API.
 
 use js_sys::JsString;
 use oword::check::{Comparison, Runs};
@@ -6,6 +6,12 @@ use oword::report::flow::Graphs;
 use oword::report::{Overview, PassInfo, Progress, Report, Request};
 use serde::{Deserialize, Serialize};
 use serde_wasm_bindgen::preserve;
+use wasm_bindgen::{JsError, throw_val};
+
+/// A panic would otherwise reach JavaScript as a bare "unreachable".
+pub fn throw_panics() {
+    std::panic::set_hook(Box::new(|panic| throw_val(JsError::new(&panic.to_string()).into())));
+}
 
 /// Brings a worker's text up to date and gives it one job. It gets one [`Reply`].
 #[derive(Serialize, Deserialize)]

@@ -1,5 +1,5 @@
 //! The page. [`state`] holds what it knows, [`views`] draw that, and [`app`] connects both to the editor,
-//! the workers and the browser. The engine is not linked in here: it runs in `bin/engine`.
+//! the workers and the browser. A worker runs this same program, and calls only [`responder`].
 
 mod address;
 mod app;
@@ -11,10 +11,18 @@ mod glue;
 mod identity;
 mod lessons;
 mod pictures;
+mod responder;
 mod state;
 mod views;
 mod widgets;
 
+use wasm_bindgen::prelude::*;
+
 fn main() {
+    oword_web::throw_panics();
+}
+
+#[wasm_bindgen(js_name = showPage)]
+pub fn show_page() {
     yew::Renderer::<app::App>::new().render();
 }

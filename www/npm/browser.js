@@ -1,5 +1,5 @@
-import init from "./engine.js";
+import init from "./api.js";
 
 await init();
 
-export { passes, Session } from "./engine.js";
+export { passes, Session } from "./api.js";

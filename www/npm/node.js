@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
-import { initSync } from "./engine.js";
+import { initSync } from "./api.js";
 
-initSync({ module: readFileSync(new URL("engine_bg.wasm", import.meta.url)) });
+initSync({ module: readFileSync(new URL("api_bg.wasm", import.meta.url)) });
 
-export { passes, Session } from "./engine.js";
+export { passes, Session } from "./api.js";

@@ -1,15 +1,8 @@
-// The engine is fetched and compiled once, while the page's own WebAssembly loads. Every worker then starts
-// from the same module, so replacing one takes milliseconds.
-const engine: Promise<WebAssembly.Module> = fetch(new URL("engine_bg.wasm", import.meta.url))
-  .then((response) => response.arrayBuffer())
-  .then((bytes) => WebAssembly.compile(bytes));
+import { program } from "./program.ts";
 
-/** Starts a worker. Its first message says that it is ready. */
+/** Starts a worker, which says when it is ready. That takes milliseconds, as its program is already compiled. */
 export function spawnWorker(): Worker {
   const worker = new Worker(new URL("worker.js", import.meta.url), { type: "module" });
-  engine.then(
-    (module) => worker.postMessage(module),
-    (error) => worker.dispatchEvent(new ErrorEvent("error", { message: `it did not load (${error})` })),
-  );
+  program.then((module) => worker.postMessage(module));
   return worker;
 }

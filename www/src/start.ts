@@ -1,7 +1,18 @@
-// The entry point. The page's `main` runs as soon as its WebAssembly is ready.
-import init from "./page.js";
+// The entry point.
+import * as glue from "./glue.ts";
+import init, { showPage } from "./page.js";
+import { program } from "./program.ts";
 
-await init();
+Object.assign(globalThis, { glue });
+
+try {
+  await init({ module_or_path: await program });
+  showPage();
+} catch (error) {
+  document
+    .querySelector(".loading")
+    ?.replaceChildren(`oword did not load. Try reloading the page. (${error})`);
+}
 
 // Pages that are not served securely have no service workers, and a browser may refuse one.
 // Either way oword works, only not offline.

@@ -1,5 +1,5 @@
-// The first message is the compiled engine. Each later one is a command, and gets one reply.
-import { initSync, Responder } from "./engine.js";
+// The first message is the compiled program. Each later one is a command, and gets one reply.
+import { initSync, Responder } from "./page.js";
 
 self.onmessage = ({ data: module }: MessageEvent<WebAssembly.Module>): void => {
   initSync({ module });

@@ -18,12 +18,12 @@ pub fn all(sh: &Shell) -> Result<()> {
     step("Unit and file tests");
     cmd!(sh, "cargo test --locked --workspace").run()?;
     site::build(sh, Profile::Release)?;
-    browser(sh, &[])
+    browser(sh, Profile::Release, &[])
 }
 
-pub fn browser(sh: &Shell, arguments: &[String]) -> Result<()> {
-    tools::node_modules(sh)?;
-    let tarball = package::pack(sh, &root().join("target"))?;
+/// Tests the site that was built last, and an npm package built with `profile`.
+pub fn browser(sh: &Shell, profile: Profile, arguments: &[String]) -> Result<()> {
+    let tarball = package::pack(sh, profile, &root().join("target"))?;
     tools::provide_chromium(sh)?;
     step("Browser tests");
     tools::npm(sh)

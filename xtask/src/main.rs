@@ -73,7 +73,7 @@ fn main() -> Result<()> {
         }
         Command::Build(build) => site::build(&sh, build.profile()),
         Command::Test => checks::all(&sh),
-        Command::Browser { arguments } => checks::browser(&sh, &arguments),
+        Command::Browser { arguments } => checks::browser(&sh, Profile::Dev, &arguments),
         Command::Dist => dist(&sh),
         Command::Bench { parts } => bench::run(&sh, &parts),
     }
@@ -83,7 +83,7 @@ fn dist(sh: &Shell) -> Result<()> {
     let dist = root().join("dist");
     site::build(sh, Profile::Release)?;
     site::lay_out(sh, &dist)?;
-    let tarball = package::pack(sh, &dist)?;
+    let tarball = package::pack(sh, Profile::Release, &dist)?;
     println!("\nThe site is in {}, and the npm package is {}", dist.display(), tarball.display());
     Ok(())
 }

@@ -1,21 +1,21 @@
-//! Packs the engine for npm. It is the same WebAssembly file that the page's worker runs.
+//! Packs the engine for npm. Nobody waits for it to download, so it is built for speed.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use xshell::Shell;
+use xshell::{Shell, cmd};
 
-use crate::{root, site, step, tools};
+use crate::site::Profile;
+use crate::tools::{self, WASM_TARGET};
+use crate::{root, step};
 
-/// Writes the tarball into `destination`. The site must have been built.
-pub fn pack(sh: &Shell, destination: &Path) -> Result<PathBuf> {
+/// Writes the tarball into `destination`.
+pub fn pack(sh: &Shell, profile: Profile, destination: &Path) -> Result<PathBuf> {
     step("Packing the npm package");
     let package = root().join("target/npm");
     sh.remove_path(&package)?;
     sh.create_dir(&package)?;
-    for name in ["engine.js", "engine_bg.wasm"] {
-        sh.copy_file(site::trunk_output().join(name), &package)?;
-    }
+    compile(&tools::wasm_shell(sh)?, profile, &package)?;
     for name in
         ["www/npm/index.d.ts", "www/npm/node.js", "www/npm/browser.js", "LICENSE-MIT", "LICENSE-APACHE"]
     {
@@ -31,4 +31,15 @@ pub fn pack(sh: &Shell, destination: &Path) -> Result<PathBuf> {
         .args([destination, &package])
         .read()?;
     Ok(destination.join(name))
+}
+
+fn compile(sh: &Shell, profile: Profile, package: &Path) -> Result<()> {
+    let release = profile.flag();
+    cmd!(sh, "cargo build --locked {release...} --package oword-web --bin api --target {WASM_TARGET}")
+        .run()?;
+    let folder = if release.is_some() { "release" } else { "debug" };
+    let wasm = root().join("target").join(WASM_TARGET).join(folder).join("api.wasm");
+    cmd!(sh, "wasm-bindgen --target web --no-typescript --remove-name-section --out-dir {package} {wasm}")
+        .run()?;
+    Ok(())
 }

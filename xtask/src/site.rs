@@ -1,9 +1,11 @@
 //! Builds the static site.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 use xshell::{Shell, cmd};
 
 use crate::{root, step, tools};
@@ -14,13 +16,20 @@ pub enum Profile {
     Release,
 }
 
+impl Profile {
+    /// What Cargo and Trunk call it.
+    pub fn flag(self) -> Option<&'static str> {
+        (self == Profile::Release).then_some("--release")
+    }
+}
+
 /// Where [`build`] puts the site.
 pub fn directory() -> PathBuf {
     root().join("target/site")
 }
 
 /// Where Trunk puts its files, as `Trunk.toml` says.
-pub fn trunk_output() -> PathBuf {
+fn trunk_output() -> PathBuf {
     root().join("target/trunk")
 }
 
@@ -29,13 +38,27 @@ pub fn build(sh: &Shell, profile: Profile) -> Result<()> {
     step("Bundling the editor and the styles");
     tools::npm(&sh).args(["run", "--silent", "--prefix", "www", "bundle"]).run()?;
     step("Compiling the page and the engine to WebAssembly");
-    let release = (profile == Profile::Release).then_some("--release");
+    let release = profile.flag();
     cmd!(sh, "trunk build {release...}").run()?;
+    compress_program(&sh, profile)?;
     lay_out(&sh, &directory())
 }
 
+/// LZMA makes it a quarter smaller than a server's gzip would. `web/src/bin/unpack.rs` undoes this.
+fn compress_program(sh: &Shell, profile: Profile) -> Result<()> {
+    let path = trunk_output().join("page_bg.wasm");
+    let program = sh.read_binary_file(&path)?;
+    let preset = LzmaOptions::with_preset(if profile == Profile::Release { 9 } else { 0 });
+    // The window holds a whole release, and WebAssembly aligns nothing.
+    let options = LzmaOptions { dict_size: 4 << 20, lc: 4, pb: 0, ..preset };
+    let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, Some(program.len() as u64))?;
+    writer.write_all(&program)?;
+    sh.write_file(path.with_extension("wasm.lzma"), writer.finish()?)?;
+    Ok(sh.remove_path(path)?)
+}
+
 /// Puts all files but the two entry points in a folder named after their contents. No cache can then pair
-/// the page of one release with the engine of another.
+/// files of two releases.
 pub fn lay_out(sh: &Shell, site: &Path) -> Result<()> {
     let built = trunk_output();
     let mut assets = Vec::new();

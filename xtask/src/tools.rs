@@ -29,7 +29,7 @@ pub fn wasm_shell(sh: &Shell) -> Result<Shell> {
 }
 
 /// Installs the npm packages, unless they are newer than the lock file.
-pub fn node_modules(sh: &Shell) -> Result<()> {
+fn node_modules(sh: &Shell) -> Result<()> {
     let modified = |path: &str| root().join(path).metadata().and_then(|file| file.modified()).ok();
     if modified("www/node_modules/.package-lock.json") < modified("www/package-lock.json") {
         step("Installing the npm packages");

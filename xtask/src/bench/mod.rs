@@ -122,7 +122,7 @@ fn page(sh: &Shell, inputs: &Inputs) -> Result<()> {
     sh.remove_path(&results)?;
     site::build(sh, Profile::Release)?;
     let specs = sh.push_env("OWORD_SPECS", root().join("tests/bench"));
-    checks::browser(sh, &["--workers=1".into()])?;
+    checks::browser(sh, Profile::Release, &["--workers=1".into()])?;
     drop(specs);
 
     heading(&["In the page", "Takes", "Native `opt-22` on that input", "Sooner by"]);

@@ -7,6 +7,10 @@ use wasm_bindgen::prelude::*;
 
 type Answer = Result<JsValue, JsError>;
 
+fn main() {
+    oword_web::throw_panics();
+}
+
 #[wasm_bindgen]
 pub fn passes() -> Answer {
     to_js(&report::passes())
