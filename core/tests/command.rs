@@ -118,6 +118,7 @@ fn bad_usage_is_status_2_with_a_suggestion() {
     assert_eq!(status, 2);
     assert!(errors.contains("did you mean `threshold`?"), "{errors}");
     assert_eq!(oword(&["--emit", "pdf"], "").0, 2);
+    assert_eq!(oword(&["check", "-", "-"], THREE_FLOATS).0, 2);
 }
 
 #[test]

@@ -248,3 +248,26 @@ fn an_error_in_the_users_version_has_the_line_that_they_see() {
     let error = Session::new(function("0")).check_against(&Request::default(), &after).unwrap_err();
     assert_eq!(error, "line 4: `%oops` is never defined");
 }
+
+#[test]
+fn a_comment_above_a_replaced_instruction_lights_up_no_line() {
+    let text = "define i64 @f(ptr %p) {\n  ; first\n  %a = load i64, ptr %p\n  %q = getelementptr i64, ptr %p, i64 1\n  \
+        %b = load i64, ptr %q\n  %c = add i64 %a, %b\n  ret i64 %c\n}";
+    let rows = explain(text, "xe-gather-coalesce", "f").diff;
+    let changes =
+        |word| rows.iter().filter(|row| row.text.contains(word)).map(|row| row.change).collect::<Vec<_>>();
+    assert_eq!(
+        (changes("first"), changes("%a =")),
+        (vec![Change::Same], vec![Change::Removed, Change::Added])
+    );
+}
+
+#[test]
+fn a_function_is_found_by_any_spelling_of_its_name() {
+    let mut session =
+        Session::new(["a", "\"😀\""].map(|name| format!("define void @{name}() {{ ret void }}\n")).concat());
+    for name in ["\"😀\"", r#""\F0\9F\98\80""#] {
+        let request = Request { function: Some(name.into()), ..Request::default() };
+        assert_eq!(session.report(&request).unwrap().function.unwrap().name, "\"😀\"");
+    }
+}

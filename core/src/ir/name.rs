@@ -111,8 +111,10 @@ pub fn is_name_byte(byte: u8) -> bool {
     byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'.' | b'-' | b'$')
 }
 
+/// What cannot be seen, or turns the direction of the text around it, is escaped.
 fn is_printable(c: char) -> bool {
-    matches!(c, ' '..='~') && c != '"' && c != '\\' || c.is_alphanumeric()
+    let is_invisible = matches!(c, '\u{7f}'..='\u{a0}' | '\u{ad}' | '\u{2000}'..='\u{206f}' | '\u{feff}');
+    c >= ' ' && c != '"' && c != '\\' && !is_invisible
 }
 
 /// Spells `bytes` for use between double quotes.
@@ -142,6 +144,7 @@ mod tests {
     fn names_are_quoted_only_where_they_must_be() {
         assert_eq!(Name::from("x.y").to_string(), "%x.y");
         assert_eq!(Name::from("a b").with_suffix(".1").to_string(), "%\"a b.1\"");
+        assert_eq!(Name::from("नमस्ते😀\u{202e}").as_str(), r#""नमस्ते😀\E2\80\AE""#);
         assert_eq!(Name::from("7").number(), None);
         assert_eq!(Name::numbered(7).with_suffix(".1").to_string(), "%v7.1");
         assert_eq!(Name::from_bytes(b"\x01\"\xff").as_str(), r#""\01\22\FF""#);

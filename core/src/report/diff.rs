@@ -11,10 +11,12 @@ use std::hash::Hash;
 pub fn rows(before: &Function, after: &Function, hide_debug: bool) -> Vec<Row> {
     let style = Style::Listing { hide_debug };
     let (old, new) = (print::lines(before, style), print::lines(after, style));
-    // An instruction that was replaced has no twin, but its replacement may have taken its name.
-    fn name<'f>(f: &'f Function, line: &Line) -> Option<&'f str> {
+    // An instruction that was replaced has no twin, but its replacement may have taken its name, and
+    // with that the comments above it.
+    fn name<'f>(f: &'f Function, line: &'f Line) -> Option<&'f str> {
         match line.key {
             LineKey::Inst(inst) => Some(f.name_of(inst).as_str()).filter(|name| !name.is_empty()),
+            LineKey::Above(_) => Some(&line.text),
             _ => None,
         }
     }
@@ -35,12 +37,12 @@ pub fn rows(before: &Function, after: &Function, hide_debug: bool) -> Vec<Row> {
 /// The unmatched lines of each side, and the matching pair that ends them.
 type Stretch<'l> = (&'l [Line], &'l [Line], Option<(&'l Line, &'l Line)>);
 
-/// Matches as many lines with equal keys as can stay in order. No key occurs twice on one side.
+/// Matches as many lines with equal keys as can stay in order. Of old lines with one key, the last counts.
 fn align<'l, K: Hash + Eq>(
     old: &'l [Line],
     new: &'l [Line],
-    old_key: impl Fn(&Line) -> Option<K>,
-    new_key: impl Fn(&Line) -> Option<K>,
+    old_key: impl Fn(&'l Line) -> Option<K>,
+    new_key: impl Fn(&'l Line) -> Option<K>,
 ) -> Vec<Stretch<'l>> {
     let positions: FxHashMap<K, usize> =
         old.iter().enumerate().filter_map(|(at, line)| Some((old_key(line)?, at))).collect();

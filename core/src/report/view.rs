@@ -7,7 +7,7 @@ use crate::diagnostic::Diagnostic;
 use crate::document::{Definition, missing_names};
 use crate::ir::{Inst, Span, Value};
 use crate::parallel;
-use crate::text::print;
+use crate::text::{as_printed, print};
 use cranelift_entity::EntityRef;
 
 /// Kept between requests, so that the check and the graph do not run the passes again.
@@ -94,7 +94,9 @@ impl Session {
         let at_caret = caret.and_then(|caret| {
             definitions.iter().position(|it| (it.span.start..=it.span.end).contains(&caret))
         });
-        if let Some(asked) = at_caret.or_else(|| self.document().position(request.function.as_deref()?)) {
+        let by_name =
+            || self.document().position(&as_printed(&format!("@{}", request.function.as_ref()?))[1..]);
+        if let Some(asked) = at_caret.or_else(by_name) {
             return Some(asked);
         }
         let first = definitions[0].span.start;

@@ -159,7 +159,8 @@ pub fn references(text: &str) -> impl Iterator<Item = (usize, &str)> {
 
 /// The one spelling of a reference that is printed, of the several that may be typed.
 pub fn as_printed(reference: &str) -> String {
-    [&reference[..1], name(&reference[1..]).as_str()].concat()
+    let name = name(&reference[1..]);
+    if name.is_empty() { reference.into() } else { [&reference[..1], name.as_str()].concat() }
 }
 
 /// The function and block of each `blockaddress` in `text`, and the place of the block's name.

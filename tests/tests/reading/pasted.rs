@@ -234,3 +234,13 @@ fn repaired_functions_compute_what_their_source_did() {
         assert_eq!(run.outcome, format!("returns {result}"), "{file}");
     }
 }
+
+#[test]
+fn fences_may_touch_the_code() {
+    let code = "define void @f() {\n  ret void\n}";
+    for text in
+        [format!("```{code}```"), format!("See:\n```llvm\n{code}```\nthanks"), format!("```{code}\n```")]
+    {
+        assert_eq!(repaired(&text).trim_end(), code, "{text}");
+    }
+}

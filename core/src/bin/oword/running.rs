@@ -31,6 +31,9 @@ pub fn run(path: Option<&Path>) -> Result<u8, Failure> {
 }
 
 pub fn check(before: &Path, after: &Path, group_size: Option<[u32; 3]>) -> Result<u8, Failure> {
+    if [before, after] == [Path::new("-"); 2] {
+        return Err(Failure::Usage("only one of the two modules can come from standard input".into()));
+    }
     let ((input, before), (_, after)) = (load(Some(before))?, load(Some(after))?);
     let checks = check_modules(&before, &after, group_size);
     if checks.is_empty() {

@@ -7,6 +7,8 @@ use crate::wording::abridged;
 use itertools::Itertools;
 use std::ops::Range;
 
+const FENCE: &str = "```";
+
 struct Snapshot {
     title: String,
     /// The fence or banner, for a note to point at.
@@ -47,7 +49,7 @@ fn choose(draft: &mut Repaired, snapshots: &[Snapshot], wanted: Option<usize>, d
 /// A selection may have lost a fence, so the contents tell which side of a fence is code.
 pub fn take_code_block(draft: &mut Repaired, wanted: Option<usize>) {
     let text = &*draft.text;
-    let fences = marked(text, "```", &[""]);
+    let fences = marked(text, FENCE, &[""]).into_iter().map(|line| fence(text, line)).collect_vec();
     let Some(first_fence) = fences.first().cloned() else { return };
     let mut blocks = cut(text, &fences, holds_ir);
     for (block, number) in blocks.iter_mut().zip(1..) {
@@ -67,7 +69,17 @@ pub fn take_code_block(draft: &mut Repaired, wanted: Option<usize>) {
             draft.note(place, format!("{count} Markdown code blocks hold IR; number {} was read", index + 1))
         }
     }
-    draft.keep(content.clone());
+    // In chat tools, the closing fence may end the last line of the code.
+    let last_line =
+        lines(&draft.text[content.clone()]).find(|(_, line)| line.ends_with(FENCE) && !line.contains(';'));
+    let end = last_line.map_or(content.end, |(line, _)| content.start + line.end - FENCE.len());
+    draft.keep(content.start..end);
+}
+
+/// In chat tools, the code may start on the line of its fence.
+fn fence(text: &str, line: Range<usize>) -> Range<usize> {
+    let rest = text[line.clone()].trim_start_matches([' ', '\t', '`']);
+    if rest.starts_with(';') || holds_ir(rest) { line.start..line.end - rest.len() } else { line }
 }
 
 pub fn take_dump(draft: &mut Repaired, wanted: Option<usize>) {
