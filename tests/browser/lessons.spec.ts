@@ -87,8 +87,11 @@ test("an opcode or a term under the mouse is explained", async ({ page }) => {
   await expect(page.locator(".drawing text", { hasText: "OWORD 0" }).locator("title")).toHaveText(/16 bytes/);
   await guide(page).locator("abbr", { hasText: "OWORD" }).first().click();
   await expect(page.getByRole("dialog").getByRole("definition")).toHaveText(/16 bytes/);
-  await open(page, link(read("www/lessons/06-ispc-gathers/input.ll"), undefined, { tab: "remarks" }));
-  await expect(page.locator(".remarks abbr").first()).toHaveAttribute("title", /\w+\.$/);
+  await open(
+    page,
+    link(read("www/lessons/10-unrolling/input.ll"), "scalarize-vector-iv", { tab: "remarks" }),
+  );
+  await expect(page.locator(".remarks abbr").first()).toHaveAttribute("title", "One element of a vector.");
 });
 
 test("F1 explains what has the focus, and gives the focus back", async ({ page }) => {

@@ -80,3 +80,10 @@ test("a dropped file opens", async ({ page }) => {
   await expect(page.getByTestId("diff")).toContainText("@dropped");
   await expect(editor(page)).not.toContainText("@energy");
 });
+
+test("a paste over a text with the same function scrolls to that function", async ({ page }) => {
+  await open(page);
+  await paste(page, `${plain("energy")}${"; metadata\n".repeat(200)}`);
+  await expect(page.getByTestId("diff")).toContainText("add i32");
+  await expect(editor(page).getByText("@energy")).toBeInViewport();
+});

@@ -32,6 +32,10 @@ test("a title and a note travel with the link, as text", async ({ page, browser 
   await expect(fresh.getByTestId("note").getByRole("heading")).toHaveText(MARKUP);
   await expect(fresh.getByTestId("note")).toContainText("[a](https://example.org)");
   await expect(fresh.getByTestId("note").locator("img, script, a")).toHaveCount(0);
+  await expect(fresh).toHaveTitle(`@energy · ${MARKUP} · oword`);
+  expect(await page.getByLabel("Snippet to embed").inputValue()).toContain('title="&lt;img');
+  await fresh.getByTestId("note").getByRole("heading").click();
+  await expect(fresh.getByText("example.org")).toBeHidden();
   await fresh.close();
 });
 
@@ -57,7 +61,12 @@ test("markup in names, strings and comments stays text, in the page and in expor
 });
 
 test("names in any script, and control characters, make a well-formed picture", async ({ page }) => {
-  await open(page, link(PARTICLE.replace(/%x\b/g, '%"größe🦀"').replace(/%y\b(?!\.)/g, '%"\x01\uffff"')));
+  await open(
+    page,
+    link(PARTICLE.replace(/%x\b/g, '%"größe🦀"').replace(/%y\b(?!\.)/g, '%"\x01\uffff"'), undefined, {
+      title: "\x01\uffff",
+    }),
+  );
   await expect(page.getByTestId("picture")).toContainText("OWORD");
   const name = await page.locator(".drawing text.name").first().textContent();
   expect((await exported(page, "Picture as SVG")).toString()).toContain(name);
@@ -86,6 +95,7 @@ test("the snippet embeds a live page that leaves drafts alone", async ({ page, c
   const frame = course.frameLocator("iframe");
   await expect(frame.getByTestId("diff")).toContainText("%block0");
   await expect(frame.getByRole("button", { name: "Drafts" })).toHaveCount(0);
+  await expect(frame.getByRole("switch", { name: "mem2reg" })).toBeHidden();
   await frame.getByTestId("input").locator(".cm-content").fill(plain("embedded"));
   await expect(frame.getByTestId("diff")).toContainText("@embedded");
 
@@ -93,6 +103,7 @@ test("the snippet embeds a live page that leaves drafts alone", async ({ page, c
   await frame.getByRole("button", { name: "Open in the playground" }).click();
   const playground = await opened;
   await expect(editor(playground)).toContainText("@embedded");
+  await expect(playground.getByRole("switch", { name: "mem2reg" })).not.toBeChecked();
   await playground.getByRole("button", { name: "Drafts" }).click();
   await expect(playground.locator(":popover-open .item")).toHaveCount(1);
   await playground.locator(":popover-open .item").click();
@@ -134,12 +145,54 @@ test("the patch turns the input into the output", async ({ page }, info) => {
 
 test("the Markdown report has the input, the changes, the check and a link", async ({ page }) => {
   await open(page, link(PARTICLE));
-  await expect(page.getByTestId("verdict")).toContainText("agreed");
   const report = (await exported(page, "Markdown")).toString();
   expect(report).toMatch(
-    /--passes 'xe-gather-coalesce<.*```llvm.*@energy.*```diff.*\n\+ +%block0.*agreed on/s,
+    /agreed on.*--passes 'xe-gather-coalesce<.*```llvm.*@energy.*```diff.*\n\+ +%block0/s,
   );
   expect(decode(report.match(/\((http\S+)\)/)[1]).text).toContain("@energy");
+});
+
+test("the report of a miscompile leads with it, and says how to get it from LLVM", async ({ page }) => {
+  await open(page, link(read("www/lessons/14-swapped-shift/input.ll"), "mve-gather-scatter<rules=upstream>"));
+  const report = (await exported(page, "Markdown")).toString();
+  expect(report).toMatch(/^## Wrong code.*differs on.*\nopt-22 .* in\.ll -o out\.ll.*\[push-shl-swapped\]/s);
+  await page.getByTestId("picture").getByRole("button", { name: "it is wrong" }).click();
+  await expect(page.getByTestId("counterexample")).toBeVisible();
+});
+
+test("with your own version on view, the verdict and the report are about that", async ({ page }) => {
+  const after = `${"; far above\n".repeat(200)}${PARTICLE.replace("fmul", "fsub")}`;
+  await open(page, link(PARTICLE, undefined, { tab: "own", after }));
+  await expect(page.getByTestId("verdict")).toContainText("Your version differs");
+  await expect(page.getByTestId("own").locator(".line-lit")).toBeInViewport();
+  const report = (await exported(page, "Markdown")).toString();
+  expect(report).toMatch(/^## Wrong code.*differs on.*oword check in.ll out.ll.*### out.ll.*fsub/s);
+  expect(report).not.toContain("agreed");
+});
+
+test("an exported comparison names its sides and their verdicts, and is wider than tall", async ({
+  page,
+}) => {
+  await open(page, link(PARTICLE, undefined, { title: "Week 3" }));
+  await page.getByRole("button", { name: "Compare" }).click();
+  await page.getByRole("slider", { name: "threshold" }).fill("9");
+  await expect(page.getByTestId("picture")).toContainText(/coalesced.*left alone/);
+  const svg = (await exported(page, "Picture as SVG")).toString();
+  expect(svg).toMatch(/@energy · Week 3.*Pinned: threshold=0.*coalesced: .*Now: threshold=9.*left alone: /);
+  const [, width, height] = svg.match(/^<svg[^>]* width="(\d+)" height="(\d+)"/).map(Number);
+  expect(width).toBeGreaterThan(height);
+});
+
+test("an embed in a column shows code of full width above a whole picture", async ({ page }) => {
+  await page.setViewportSize({ width: 800, height: 720 });
+  await open(page, `?embed${link(PARTICLE, undefined, { title: "Week 3", note: "Count\nthe loads." })}`);
+  expect((await page.getByTestId("input").boundingBox()).width).toBe(800);
+  await page.getByRole("button", { name: "Passes", exact: true }).click();
+  await page.getByRole("slider", { name: "threshold" }).fill("9");
+  await expect(page.getByTestId("picture")).toContainText("Refused plan");
+  await expect(page.locator(".drawing").first()).toBeInViewport({ ratio: 1 });
+  await page.goto("./?embed#lesson=01-seven-loads");
+  await expect(page.getByTestId("picture")).toContainText("coalesced");
 });
 
 test("a long link is flagged, with a shorter one for the function on view", async ({ page }) => {
@@ -150,6 +203,9 @@ test("a long link is flagged, with a shorter one for the function on view", asyn
   const short = await copied(page, () => page.getByRole("button", { name: "only this function" }).click());
   expect(short.length).toBeLessThan(2000);
   expect(decode(short).text.match(/^define/gm)).toHaveLength(1);
+  await choose(page, "Export", "Share or embed");
+  const snippet = await copied(page, () => page.getByRole("button", { name: "a snippet with only" }).click());
+  expect(snippet).toContain(short.split("#")[1]);
   await page.goto(short);
   await expect(page.getByTestId("diff")).toContainText("%block0");
 });

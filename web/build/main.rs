@@ -21,7 +21,7 @@ fn main() {
     let manuals = list(&script::entries(&root.join("docs/passes")), |path| manual(path, &glossary));
     write(
         "lessons.rs",
-        format!("static LESSONS: &[Lesson] = {lessons}; static MANUALS: &[(&str, &str)] = {manuals};"),
+        format!("static LESSONS: &[Lesson] = {lessons}; static MANUALS: &[Manual] = {manuals};"),
     );
 
     let (terms, words): (Vec<_>, Vec<_>) = glossary.iter().partition(|entry| entry.is_term);
@@ -58,7 +58,6 @@ fn step(Section { heading, question, scene, answer, .. }: &Section, glossary: &[
     format!("Step {{ question: {question:?}, button: {heading:?}, scene: {scene:?}, answer: {answer:?} }}")
 }
 
-/// A pass's name, and the opening, the rules and the origin from its manual page.
 fn manual(path: &Path, glossary: &[Entry]) -> String {
     let text = read(path);
     let body = text.split_once('\n').map_or("", |(_title, body)| body);
@@ -68,5 +67,10 @@ fn manual(path: &Path, glossary: &[Entry]) -> String {
     let shown: Vec<_> =
         body.split("\n## ").enumerate().filter(is_shown).map(|(_, section)| section).collect();
     assert!(shown.len() == 3, "{} needs `## Rules` and `## Origin`", path.display());
-    format!("({:?}, {:?})", path.file_stem().unwrap_or_default(), render(&shown.join("\n## "), glossary))
+    format!(
+        "Manual {{ pass: {:?}, help: {:?}, llvm_command: {:?} }}",
+        path.file_stem().unwrap_or_default(),
+        render(&shown.join("\n## "), glossary),
+        text.lines().find(|line| line.starts_with("opt-22 ")),
+    )
 }

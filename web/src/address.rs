@@ -99,7 +99,7 @@ pub async fn home() -> Opened {
 }
 
 fn lesson(name: &str) -> Option<Opened> {
-    lessons::open(name).map(|link| Opened { sparse: !is_embedded(), ..link.into() })
+    lessons::open(name).map(|link| Opened { sparse: true, ..link.into() })
 }
 
 async fn draft(id: String) -> Result<Opened, String> {

@@ -1,14 +1,12 @@
 //! Everything that leaves the page: links, pictures and files.
 
-use std::fmt::Write;
-
-use oword::link::{self, Link, Setup};
-use oword::report::Change;
+use oword::link::{Link, Setup};
 use wasm_bindgen::JsValue;
 use yew::platform::spawn_local;
 
+use super::bug_report::markdown;
 use super::{App, Msg};
-use crate::state::{Action, Errand, State, Tab};
+use crate::state::{Action, Errand, Pane, Tab};
 use crate::{address, browser, glue};
 
 /// The longest link that passes through common chat tools whole.
@@ -28,10 +26,12 @@ pub fn permalink(text: String, setup: &Setup) -> String {
     address::site() + &Link { text, setup: setup.clone() }.encode()
 }
 
-pub fn embed_snippet(permalink: &str) -> String {
-    let source = permalink.replacen('#', "?embed#", 1).replace('&', "&amp;");
+pub fn embed_snippet(permalink: &str, setup: &Setup) -> String {
+    let quoted = |text: &str| text.replace('&', "&amp;").replace('"', "&quot;").replace('<', "&lt;");
+    let source = quoted(&permalink.replacen('#', "?embed#", 1));
+    let title = if setup.title.is_empty() { "oword".to_owned() } else { quoted(&setup.title) };
     format!(
-        r#"<iframe src="{source}" title="oword" width="100%" height="640" style="border: 1px solid #ccc"></iframe>"#
+        r#"<iframe src="{source}" title="{title}" width="100%" height="720" style="border: 1px solid #ccc"></iframe>"#
     )
 }
 
@@ -43,7 +43,7 @@ impl App {
                 let link = link();
                 self.copy_link(link);
             }
-            Export::EmbedSnippet => self.copy(embed_snippet(&link()), "Snippet copied"),
+            Export::EmbedSnippet => self.copy(embed_snippet(&link(), &self.state.setup), "Snippet copied"),
             Export::Playground => drop(browser::window().open_with_url_and_target(&link(), "_blank")),
             Export::Svg | Export::Png => self.save_picture(matches!(what, Export::Png)),
         }
@@ -57,6 +57,9 @@ impl App {
             Errand::DownloadOutput => download("ll", text),
             Errand::DownloadPatch => download("patch", text),
             Errand::DownloadMarkdown => download("md", markdown(&self.state, &text, &link_to(text.clone()))),
+            Errand::CopyFunctionSnippet => {
+                self.copy(embed_snippet(&link_to(text), &self.state.setup), "Snippet copied")
+            }
             Errand::CopyFunctionLink => {
                 let link = link_to(text);
                 let done = format!("Link of {} characters copied", link.len());
@@ -90,7 +93,7 @@ impl App {
         if self.state.tab() != Tab::Flow {
             self.state.apply(Action::ShowTab(Tab::Picture));
         }
-        self.state.pane = crate::state::Pane::Details;
+        self.state.pane = Pane::Details;
         let (send, name) = (self.send.clone(), self.file_name(if png { "png" } else { "svg" }));
         // By the time that this runs, the tab has been drawn.
         spawn_local(async move {
@@ -109,45 +112,4 @@ impl App {
         let stem: String = name.chars().take(60).map(|c| if c.is_alphanumeric() { c } else { '_' }).collect();
         format!("{stem}.{extension}")
     }
-}
-
-/// A bug report on the function on view. All that a user wrote stands in code blocks, where it stays text.
-fn markdown(state: &State, excerpt: &str, link: &str) -> String {
-    let setup = &state.setup;
-    let mut report = format!("[Open this in oword]({link})\n");
-    let mut section = |heading: &str, language: &str, body: &str| {
-        let longest_run = body.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-        let fence = "`".repeat(longest_run.max(2) + 1);
-        if !body.trim().is_empty() {
-            let _ = write!(
-                report,
-                "\n### {heading}\n\n{fence}{language}\n{}\n{fence}\n",
-                body.trim_matches('\n')
-            );
-        }
-    };
-    section("Note", "text", &format!("{}\n{}", setup.title, setup.note));
-    section("Command", "sh", &format!("oword input.ll --check --passes '{}'", link::spec(&setup.passes)));
-    section("Input", "llvm", excerpt);
-    let mut diff = String::new();
-    for row in state.function().iter().flat_map(|function| &function.diff) {
-        let sign = match row.change {
-            Change::Same => ' ',
-            Change::Removed => '-',
-            Change::Added => '+',
-        };
-        let _ = writeln!(diff, "{sign}{}", row.text);
-    }
-    section("Changes", "diff", &diff);
-    let mut remarks = String::new();
-    for (_, stage) in state.stages_on_view() {
-        for remark in &stage.remarks {
-            let _ = writeln!(remarks, "{} ({}): {}", stage.pass, remark.kind, remark.text);
-        }
-    }
-    section("Remarks", "text", &remarks);
-    let check =
-        state.check(state.row_on_view()).filter(|check| check.fresh).and_then(|check| check.value.as_ref());
-    section("Check", "text", &check.map(ToString::to_string).unwrap_or_default());
-    report
 }

@@ -25,6 +25,11 @@ impl Marks {
         self.destination = Some(at);
     }
 
+    /// Scrolls to the function of the next report, since a paste leaves the editor at the end of the text.
+    pub fn seek_function(&mut self) {
+        self.function = Some(String::new());
+    }
+
     pub fn update(&mut self, editor: &Editor, state: &State) {
         if let Some(at) = self.destination.take() {
             editor.go_to(at, true);

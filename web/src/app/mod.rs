@@ -1,5 +1,6 @@
 //! The root component. It owns the state, the editor, the workers and the draft, and keeps them in step.
 
+mod bug_report;
 mod export;
 mod listeners;
 mod marks;
@@ -7,6 +8,7 @@ mod open;
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
+use oword::wording::shorten;
 use oword_web::{Edit, Job};
 use web_sys::{Element, File};
 use yew::html::Scope;
@@ -26,6 +28,7 @@ use crate::{browser, lessons};
 pub use export::{CHAT_LIMIT, Export, embed_snippet, permalink};
 
 const HINT: &str = "Paste LLVM IR here, or drop a .ll file.";
+const LONGEST_NAME: usize = 100;
 
 pub struct App {
     state: State,
@@ -150,6 +153,10 @@ impl Component for App {
 
     fn rendered(&mut self, _: &Context<App>, _first: bool) {
         self.marks.update(&self.editor, &self.state);
+        let title = self.name().map_or("oword".to_owned(), |name| name + " · oword");
+        if browser::document().title() != title {
+            browser::document().set_title(&title);
+        }
         self.set_to_work(Lane::Later);
     }
 }
@@ -243,6 +250,7 @@ impl App {
         }
         if replaced {
             self.state.text_replaced();
+            self.marks.seek_function();
         } else {
             self.state.apply(Action::Caret { at, line });
         }
@@ -279,15 +287,21 @@ impl App {
     }
 
     fn save(&mut self) {
+        let label = self.name().unwrap_or("Untitled".to_owned());
+        if let Some(keeper) = &mut self.keeper {
+            keeper.save(&self.editor, &self.state.setup, label);
+        }
+    }
+
+    /// What the draft, the browser's tab and an exported picture are called.
+    fn name(&self) -> Option<String> {
         let setup = &self.state.setup;
         let lesson = lessons::list().into_iter().find(|(name, _)| setup.lesson.as_deref() == Some(name));
         let function = setup.function.as_ref().map(|name| format!("@{name}"));
         let title =
             Some(setup.title.as_str()).filter(|title| !title.is_empty()).or(lesson.map(|(_, title)| title));
-        let label = [function.as_deref(), title].into_iter().flatten().collect::<Vec<_>>().join(" · ");
-        let label = if label.is_empty() { "Untitled".to_owned() } else { label };
-        if let Some(keeper) = &mut self.keeper {
-            keeper.save(&self.editor, setup, label);
-        }
+        let parts =
+            [function.as_deref(), title].into_iter().flatten().map(|part| shorten(part, LONGEST_NAME));
+        parts.reduce(|function, title| function + " · " + &title)
     }
 }

@@ -40,11 +40,7 @@ impl App {
         if self.would_lose_work() {
             return;
         }
-        let Opened { text, mut setup, draft, sparse } = opened;
-        if self.keeper.is_none() {
-            setup.stage = setup.stage.and_then(|row| crate::state::pipeline::stage_of(&setup.passes, row));
-            setup.passes.retain(|pass| pass.on);
-        }
+        let Opened { text, setup, draft, sparse } = opened;
         self.editor.open(&text);
         self.marks = Default::default();
         self.state.open(setup, sparse);

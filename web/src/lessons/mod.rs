@@ -41,6 +41,14 @@ struct Scene {
     select: &'static str,
 }
 
+/// What the page takes from the manual page of a pass.
+struct Manual {
+    pass: &'static str,
+    /// The opening, the rules and the origin, as HTML.
+    help: &'static str,
+    llvm_command: Option<&'static str>,
+}
+
 impl Scene {
     /// Only the passes that are on. The engine's own parser would bring every pass into the page's download.
     fn passes(&self) -> Vec<Pass> {
@@ -84,9 +92,17 @@ pub fn open(name: &str) -> Option<Link> {
     Some(Link { text: (*input).to_owned(), setup })
 }
 
-/// The opening, the rules and the origin from the manual page of `pass`.
-pub fn manual(pass: &str) -> Html {
-    MANUALS.iter().find(|(name, _)| *name == pass).map(|(_, html)| rendered(html)).unwrap_or_default()
+pub fn help(pass: &str) -> Option<Html> {
+    manual(pass).map(|manual| rendered(manual.help))
+}
+
+/// The command that runs LLVM's own version of `pass`, from `in.ll` to `out.ll`.
+pub fn llvm_command(pass: &str) -> Option<&'static str> {
+    manual(pass)?.llvm_command
+}
+
+fn manual(pass: &str) -> Option<&'static Manual> {
+    MANUALS.iter().find(|manual| manual.pass == pass)
 }
 
 /// Only for the tables above: users' text never comes this way.

@@ -109,7 +109,7 @@ struct Labels {
 
 impl Labels {
     fn put(&mut self, canvas: &mut Canvas, class: &str, (x, y): (i32, i32), text: &str) {
-        let half = text_width(text) / 2 + 3;
+        let half = text_width(text) / 2 + 5;
         if self.right <= Some(x - half) {
             canvas.text(class, x, y, text);
             self.right = Some(x + half);

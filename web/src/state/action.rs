@@ -163,6 +163,7 @@ impl State {
         let open = self.open_row();
         if let Some(pass) = self.setup.passes.get_mut(row) {
             pass.on = on;
+            self.switched.push(pass.name.clone());
             self.touch(if on { Some(row) } else { open });
         }
     }

@@ -21,6 +21,7 @@ pub enum Errand {
     DownloadPatch,
     DownloadMarkdown,
     CopyFunctionLink,
+    CopyFunctionSnippet,
 }
 
 impl Errand {
@@ -28,7 +29,9 @@ impl Errand {
         match self {
             Errand::CopyOutput | Errand::DownloadOutput => Task::Output,
             Errand::DownloadPatch => Task::Patch,
-            Errand::DownloadMarkdown | Errand::CopyFunctionLink => Task::Excerpt,
+            Errand::DownloadMarkdown | Errand::CopyFunctionLink | Errand::CopyFunctionSnippet => {
+                Task::Excerpt
+            }
         }
     }
 }
@@ -66,8 +69,11 @@ impl State {
             return Vec::new();
         }
         let job = |task| Job { task, request: request.clone() };
-        let mut jobs: Vec<_> = self.errand.iter().map(|errand| job(errand.task())).collect();
-        jobs.extend(self.function_jobs(&request));
+        let mut jobs = self.function_jobs(&request);
+        if let Some(errand) = self.errand {
+            // A bug report waits for its verdict.
+            jobs.insert(if errand == Errand::DownloadMarkdown { jobs.len() } else { 0 }, job(errand.task()));
+        }
         // The list of functions is wanted at once, and again when it says which of them change.
         jobs.extend(self.results.functions.is_empty().then(|| job(Task::Overview)));
         jobs.push(job(Task::Sweep));
@@ -81,7 +87,7 @@ impl State {
         let mut jobs = match self.tab() {
             Tab::Flow => vec![at_stage(Task::Flow, request.stage)],
             Tab::Run => vec![at_stage(Task::Run(self.arguments.clone()), None)],
-            Tab::Own if !self.setup.after.trim().is_empty() => {
+            Tab::Own if self.own_check().is_some() => {
                 vec![at_stage(Task::CheckOwn(self.setup.after.clone()), None)]
             }
             _ => Vec::new(),

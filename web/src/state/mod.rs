@@ -35,6 +35,8 @@ pub struct State {
     touched: Option<usize>,
     /// Rows worked on before it. Closing one would move the control under the mouse.
     left_open: Vec<usize>,
+    /// The passes that the user has switched, which an embedded page lists even while they are off.
+    pub switched: Vec<String>,
     hovered: Target,
     selected: Target,
     /// What the user has typed for the parameters of the function on view.
@@ -196,6 +198,20 @@ impl State {
             None => None,
         };
         self.results.checks.iter().find(|(checked, _)| *checked == stage).map(|(_, check)| check)
+    }
+
+    /// The row whose check speaks for the pipeline: a difference in any pass outranks agreement on the whole.
+    pub fn judged_row(&self) -> Option<usize> {
+        (0..self.setup.passes.len()).find(|&row| self.differs(row)).filter(|_| self.setup.pinned.is_none())
+    }
+
+    pub fn differs(&self, row: usize) -> bool {
+        self.check(Some(row)).and_then(|check| check.value.as_ref()).is_some_and(Comparison::differs)
+    }
+
+    /// The check of the user's own version, while that is on view.
+    pub fn own_check(&self) -> Option<&Dated<Result<Comparison, String>>> {
+        (self.tab() == Tab::Own && !self.setup.after.trim().is_empty()).then_some(&self.results.own)
     }
 
     /// The instruction of the function on view that the check of `row` blames.

@@ -6,7 +6,7 @@ use oword::report::FunctionReport;
 use yew::prelude::*;
 
 use super::{Ui, counted, prose};
-use crate::state::{Action, Dated};
+use crate::state::{Action, Dated, Tab};
 use crate::widgets::{button, paragraph, typed, when};
 
 /// The verdict in a word or three, with the class that colours it.
@@ -26,34 +26,36 @@ pub fn tag(ui: &Ui, row: usize) -> Option<Html> {
     Some(html! { <>{ " · " }<span class={classes!(tone, check.class())}>{ words }</span></> })
 }
 
-/// The verdict in the top bar. A difference in any pass outranks agreement on the whole.
+/// The verdict in the top bar: on the user's own version while that is on view, and else on the pipeline.
 pub fn headline(ui: &Ui) -> Option<Html> {
     let state = ui.state;
-    let differs = |row: &Option<usize>| {
-        state.check(*row).and_then(|it| it.value.as_ref()).is_some_and(Comparison::differs)
+    let row = state.judged_row();
+    let (comparison, staleness, action) = match state.own_check() {
+        Some(own) => (own.value.as_ref()?.as_ref().ok()?, own.class(), Action::ShowTab(Tab::Own)),
+        None => (state.check(row)?.value.as_ref()?, state.check(row)?.class(), Action::ShowCheck(row)),
     };
-    let row = (0..state.setup.passes.len())
-        .map(Some)
-        .find(differs)
-        .flatten()
-        .filter(|_| state.setup.pinned.is_none());
-    let check = state.check(row)?;
-    let verdict = &check.value.as_ref()?.verdict;
-    let text = match (verdict, row) {
+    let is_own = state.own_check().is_some();
+    let text = match (&comparison.verdict, row) {
         (Verdict::Unchanged, _) => return None,
         (Verdict::Agreed { inputs }, _) => {
-            format!("✓ Before and after agreed on {}", counted(inputs, "input"))
+            let sides = if is_own { "Your version" } else { "Before and after" };
+            format!("✓ {sides} agreed on {}", counted(inputs, "input"))
         }
+        (Verdict::Differs(_), _) if is_own => "✕ Your version differs".to_owned(),
         (Verdict::Differs(_), Some(row)) => {
             format!("✕ The result differs after {}", state.setup.passes[row].name)
         }
         (Verdict::Differs(_), None) => "✕ The result differs".to_owned(),
         (Verdict::CouldNotTell { .. }, _) => "? The check could not tell".to_owned(),
     };
-    let class = classes!("verdict", in_brief(verdict).0, check.class());
-    Some(
-        html! { <button {class} data-testid="verdict" onclick={ui.on(Action::ShowCheck(row))}>{ text }</button> },
-    )
+    let class = classes!("verdict", in_brief(&comparison.verdict).0, staleness);
+    Some(html! { <button {class} data-testid="verdict" onclick={ui.on(action)}>{ text }</button> })
+}
+
+/// Stands above the picture of a rewrite that the check has found wrong.
+pub fn warning(ui: &Ui, row: usize) -> Option<Html> {
+    let text = "✕ This is what the pass made, and it is wrong. See the input that shows it.";
+    ui.state.differs(row).then(|| button("link wrong-rewrite", text, ui.on(Action::ShowCheck(Some(row)))))
 }
 
 pub fn tab(ui: &Ui) -> Html {

@@ -84,7 +84,7 @@ pub fn pictures(ui: &Ui) -> Option<Html> {
         html! {
             <section aria-label={it.heading.clone()}>
                 <p class="strip" title={link::spec(it.passes)}>
-                    <strong>{ &it.heading }</strong><br />{ totals(it.function) }
+                    <strong>{ &it.heading }</strong><br />{ stage.and_then(|(_, stage)| totals(&stage.pictures)) }
                 </p>
                 {match stage {
                     Some((stage, _)) => details::stage_pictures(ui, it.function, stage, !it.is_pinned),
@@ -96,21 +96,20 @@ pub fn pictures(ui: &Ui) -> Option<Html> {
     Some(html! { <div class="compared">{ for contenders(ui)?.map(side) }</div> })
 }
 
-/// Operations and bytes over all the groups of loads and stores.
-fn totals(function: &FunctionReport) -> String {
-    let pictures = function.stages.iter().flat_map(|stage| &stage.pictures);
+/// Operations and bytes over the groups of loads or stores that are drawn, if any are.
+fn totals(pictures: &[Picture]) -> Option<String> {
     let groups: Vec<_> = pictures
+        .iter()
         .filter_map(|picture| if let Picture::Blocks(group) = picture { Some(group) } else { None })
         .collect();
     let sum =
         |count: fn(&GroupPicture) -> u32| groups.iter().map(|group| u64::from(count(group))).sum::<u64>();
-    if groups.is_empty() {
-        return "No group of loads or stores".to_owned();
-    }
-    format!(
-        "{} · {} bytes moved for {} needed",
-        super::counted(sum(GroupPicture::operations), "memory operation"),
-        sum(GroupPicture::bytes_moved),
-        sum(|group| group.bytes.used)
-    )
+    (!groups.is_empty()).then(|| {
+        format!(
+            "In these groups: {} · {} bytes moved for {} needed",
+            super::counted(sum(GroupPicture::operations), "memory operation"),
+            sum(GroupPicture::bytes_moved),
+            sum(|group| group.bytes.used)
+        )
+    })
 }

@@ -107,7 +107,10 @@ fn picture(ui: &Ui) -> Html {
     };
     html! {
         <>
-            <div>if !offers.is_empty() { { remarks::items(ui, &offers) } }</div>
+            <div>
+                { state.pictured_row().and_then(|row| check::warning(ui, row)) }
+                if !offers.is_empty() { { remarks::items(ui, &offers) } }
+            </div>
             <div class="kernel-size">{ check::group_size(ui) }</div>
             { stage_pictures(ui, function, stage, true) }
         </>

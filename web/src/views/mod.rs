@@ -33,6 +33,8 @@ use crate::pictures::Pointing;
 use crate::state::{Action, DialogKind, Layout, Pane, State};
 use crate::widgets::{Dialog, Splitter};
 
+pub use rows::sign_of;
+
 const LONGEST_NOTE: usize = 20_000;
 
 pub struct Ui<'a> {
@@ -124,8 +126,10 @@ fn note(state: &State) -> Html {
     html! {
         if !title.is_empty() || !note.is_empty() {
             <aside class="note" data-testid="note" aria-label="Note" tabindex="0">
-                if !title.is_empty() { <h2>{ title }</h2> }
-                <p>{ note }</p>
+                <details open=true>
+                    <summary><h2>{ if title.is_empty() { "Note" } else { &title } }</h2></summary>
+                    <p>{ note }</p>
+                </details>
             </aside>
         }
     }

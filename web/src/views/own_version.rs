@@ -1,6 +1,8 @@
 //! The tab where a student writes their own "after" and has it checked against the input.
 
+use oword::check::Verdict;
 use oword::report::Change;
+use oword_web::Edit;
 use yew::prelude::*;
 
 use super::{Ui, check, prose};
@@ -23,9 +25,13 @@ pub fn tab(ui: &Ui) -> Html {
             </>
         },
     };
+    let at_fault = match result.value.iter().flatten().next().map(|comparison| &comparison.verdict) {
+        Some(Verdict::Differs(example)) if result.fresh => example.culprit.as_ref().map(|it| it.text.clone()),
+        _ => None,
+    };
     html! {
         <div class="own-version">
-            <OwnEditor text={text.clone()} send={ui.send.clone()} />
+            <OwnEditor text={text.clone()} {at_fault} send={ui.send.clone()} />
             <div class={classes!("stack", "padded", result.class())} tabindex="0">{ verdict }</div>
         </div>
     }
@@ -55,19 +61,26 @@ fn invitation(ui: &Ui) -> Html {
 #[derive(Properties, PartialEq)]
 struct OwnEditorProps {
     text: String,
+    /// The instruction that the check blames.
+    at_fault: Option<String>,
     send: Callback<Msg>,
 }
 
 #[component]
-fn OwnEditor(OwnEditorProps { text, send }: &OwnEditorProps) -> Html {
+fn OwnEditor(OwnEditorProps { text, at_fault, send }: &OwnEditorProps) -> Html {
     let node = use_node_ref();
     let editor = use_mut_ref(|| None::<Editor>);
+    // Scrolling to the fault helps after a paste, and would disturb typing.
+    let is_typing = use_mut_ref(|| false);
     use_effect_with((), {
-        let (node, editor, send) = (node.clone(), editor.clone(), send.clone());
+        let (node, editor, send, is_typing) = (node.clone(), editor.clone(), send.clone(), is_typing.clone());
         move |()| {
             let source = editor.clone();
             let tell = glue::listener(Callback::from(move |event| {
-                if matches!(event, EditorEvent::Change { edits, .. } if !edits.is_empty()) {
+                if let EditorEvent::Change { edits, .. } = event
+                    && let Some(Edit::Splice { insert, .. }) = edits.first()
+                {
+                    is_typing.replace(!insert.includes("define", 0));
                     let text = source.borrow().as_ref().map(Editor::text);
                     send.emit(Action::SetAfter(text.map(String::from).unwrap_or_default()).into());
                 }
@@ -77,12 +90,14 @@ fn OwnEditor(OwnEditorProps { text, send }: &OwnEditorProps) -> Html {
             move || editor.take().iter().for_each(Editor::destroy)
         }
     });
-    use_effect_with(text.clone(), move |text| {
-        editor
-            .borrow()
-            .iter()
-            .filter(|editor| editor.text() != *text)
-            .for_each(|editor| editor.open(&text.as_str().into()));
+    use_effect_with((text.clone(), at_fault.clone()), move |(text, at_fault)| {
+        if let Some(editor) = &*editor.borrow() {
+            if editor.text() != *text {
+                editor.open(&text.as_str().into());
+            }
+            let at = at_fault.as_ref().and_then(|it| u32::try_from(editor.text().index_of(it, 0)).ok());
+            editor.light(at.as_slice(), !*is_typing.borrow());
+        }
     });
     html! { <div class="code" ref={node} /> }
 }

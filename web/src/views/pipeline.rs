@@ -53,6 +53,7 @@ fn card(ui: &Ui, row: usize, pass: &Pass, open: bool) -> Html {
     html! {
         <li
             class={classes!("pass", (!pass.on).then_some("off"), open.then_some("open"))}
+            hidden={ui.embedded && !pass.on && !ui.state.switched.contains(&pass.name)}
             data-pass={pass.name.clone()}
             ondragover={|event: DragEvent| event.prevent_default()}
             {ondrop}
@@ -177,7 +178,7 @@ pub fn help(ui: &Ui, name: &str) -> Html {
     let Some(info) = info(ui, name) else { return paragraph("muted", "This release has no such pass.") };
     html! {
         <div class="manual">
-            { crate::lessons::manual(name) }
+            { crate::lessons::help(name) }
             if !info.knobs.is_empty() { <h3>{ "Knobs" }</h3> }
             for knob in &info.knobs {
                 <p><code>{ &knob.name }</code>{ ": " }{ &knob.help }{ "." }</p>

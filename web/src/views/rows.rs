@@ -58,7 +58,7 @@ pub fn lay_out(function: &FunctionReport, side: Side, opened: &[usize]) -> Sheet
 }
 
 /// The unchanged stretches to hide. A function with no change at all is shown whole.
-pub fn folds(diff: &[Row]) -> Vec<Range<usize>> {
+fn folds(diff: &[Row]) -> Vec<Range<usize>> {
     let mut folds = Vec::new();
     let mut start = 0;
     for run in diff.chunk_by(|a, b| (a.change == Change::Same) == (b.change == Change::Same)) {
@@ -74,6 +74,14 @@ pub fn folds(diff: &[Row]) -> Vec<Range<usize>> {
         start = end;
     }
     folds
+}
+
+pub fn sign_of(change: Change) -> char {
+    match change {
+        Change::Same => ' ',
+        Change::Removed => '-',
+        Change::Added => '+',
+    }
 }
 
 impl Sheet {
@@ -104,11 +112,7 @@ impl Sheet {
         for &(from, to) in row.words.iter().filter(|(from, to)| from < to) {
             self.words.extend([self.rows.len() as u32, column(from), column(to)]);
         }
-        let sign = match row.change {
-            Change::Same => ' ',
-            Change::Removed => '-',
-            Change::Added => '+',
-        };
+        let sign = sign_of(row.change);
         let typed = row.inst.filter(|_| sign != '+').and_then(|inst| selection::typed_at(function, inst));
         self.push(&row.text, sign, typed.map_or(0, |place| place.line), Meaning::Code(row.inst));
     }

@@ -18,9 +18,10 @@ pub fn form(ui: &Ui) -> Html {
         Some(link) => (link.len() > CHAT_LIMIT).then(|| link.len().to_string()),
         None => Some("thousands of".to_owned()),
     };
+    let is_long = length.is_some();
     let set_title = ui.send.reform(|event: InputEvent| Action::SetTitle(typed(&event)).into());
     let set_note = ui.send.reform(|event: InputEvent| Action::SetNote(typed(&event)).into());
-    let snippet = link.as_deref().map(embed_snippet);
+    let snippet = link.as_deref().map(|link| embed_snippet(link, setup));
     html! {
         <div class="stack">
             <label>{ "Title" }<input class="field" value={setup.title.clone()} oninput={set_title} /></label>
@@ -31,6 +32,9 @@ pub fn form(ui: &Ui) -> Html {
             { copyable(ui, "Link", link, "Copy the link", Export::Link) }
             if let Some(length) = length { <p class="warn">{ too_long(ui, &length) }</p> }
             { copyable(ui, "Snippet to embed", snippet, "Copy the snippet", Export::EmbedSnippet) }
+            if is_long && ui.state.function().is_some() {
+                <p>{ button("button small", "Copy a snippet with only this function", ui.on(Action::Ask(Errand::CopyFunctionSnippet))) }</p>
+            }
             <p class="muted" role="status">{ ui.toast.unwrap_or("The link holds the text itself. No server sees it.") }</p>
         </div>
     }

@@ -177,7 +177,8 @@ impl Drawing<'_> {
         for (mut from, to) in lanes.into_iter().filter(|_| !self.blocks.is_empty()) {
             let mut land = |part: (i64, i64), row: i32| {
                 canvas.rect("ribbon", self.ruler.area(part, top, row - top).inset(1, 0));
-                canvas.rect("used", self.ruler.area(part, row, BLOCK).inset(1, 3));
+                // Neighbours in a block run together, so that it reads as one piece.
+                canvas.rect("used fetched", self.ruler.area(part, row, BLOCK).inset(member.stays.into(), 6));
             };
             if member.stays {
                 land((from, to), self.after_top);
