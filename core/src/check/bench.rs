@@ -10,14 +10,14 @@ use super::inventor::Inventor;
 use super::launch::{self, Launch, Side};
 use super::surroundings::{Source, Surroundings};
 use super::trace::Trace;
+use super::whole_module;
 use crate::analysis::kernel::{Marking, Query};
 use crate::exec::{
     Addresses, FaultKind, Lane, Limits, ObjectId, ObjectKind, Probes, Program, Promises, Region, Result,
 };
 use crate::exec::{Role, State, Val};
-use crate::ir::{CastOp, Flags, Function, Global, Module, Op, Symbol, Type};
-use itertools::Itertools;
-use rustc_hash::FxHashMap;
+use crate::ir::{CastOp, Flags, Function, Module, Op, Symbol, Type};
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -57,7 +57,19 @@ pub enum Visibility {
 #[derive(Clone)]
 pub enum Given {
     Value(Val),
-    Buffer(Vec<(Type, Lane)>),
+    /// A pointer this many bytes into a new buffer.
+    Buffer(GivenBuffer, i64),
+    /// The same, into the earlier buffer with this index.
+    Alias(usize, i64),
+}
+
+#[derive(Clone, Default)]
+pub struct GivenBuffer {
+    /// Each with its offset.
+    pub scalars: Vec<(u64, Type, Lane)>,
+    pub size: u64,
+    /// If it is to be no more aligned than this.
+    pub align: Option<u64>,
 }
 
 /// How to make one input.
@@ -111,7 +123,7 @@ impl Bench {
             aliasable_globals: Vec::new(),
             address_width: converts.then(|| module.data_layout().pointer_bits(0)),
             rounds: 0,
-            leeway: changes::leeway(function, new_function, options.shares_ids),
+            leeway: changes::leeway([(module, function), (new_module, new_function)], options.shares_ids),
             visibilities: RefCell::default(),
         };
         bench.aliasable_globals = bench.find_aliasable_globals();
@@ -123,8 +135,8 @@ impl Bench {
         let module = self.before.module();
         let own = changes::named_globals(&self.function);
         let callees = own.iter().filter_map(|name| module.body(name.as_str())).take(16);
-        let names =
-            own.iter().cloned().chain(callees.flat_map(|callee| changes::named_globals(&callee))).unique();
+        let mut seen = FxHashSet::default();
+        let names = own.iter().cloned().chain(callees.flat_map(|callee| changes::named_globals(&callee)));
         let pointer = |name: Symbol| {
             let global = module
                 .global(name.as_str())
@@ -137,16 +149,27 @@ impl Bench {
             let pointer = self.before.address_of(&name, 64).ok()?;
             (self.visibility(pointer.object?) == Visibility::Public).then_some((pointer, global.space))
         };
-        names.filter_map(pointer).take(16).collect()
+        names.filter(|name| seen.insert(name.clone())).filter_map(pointer).take(16).collect()
     }
 
-    pub fn is_kernel(&self) -> bool {
-        Marking::of(self.before.module(), self.function.signature()).is_some()
+    /// Whether both sides have a `@main` that starts a program. A kernel or a shader may have that name too.
+    pub fn has_program(&self) -> bool {
+        let starts_program = |side: &Rc<Program>| {
+            side.module().body("main").is_some_and(|main| {
+                let mut types = main.signature().params.iter().map(|param| param.ty);
+                types.next().is_none_or(Type::is_int)
+                    && types.all(Type::is_pointer)
+                    && Marking::of(side.module(), main.signature()).is_none()
+            })
+        };
+        !self.launch.is_work_group() && starts_program(&self.before) && starts_program(&self.after)
     }
 
-    /// Whether the function is where a program starts. A kernel may have that name too.
+    /// Whether the function is that `@main`, and gives an exit status.
     pub fn is_main(&self) -> bool {
-        self.function.name().as_str() == "main" && !self.is_kernel()
+        self.function.name().as_str() == "main"
+            && self.function.signature().result.is_int()
+            && self.has_program()
     }
 
     pub fn visibility(&self, global: ObjectId) -> Visibility {
@@ -161,7 +184,9 @@ impl Bench {
                 // A label vanishes with its block.
                 [None, None] if name.as_str().contains(" %") => Visibility::Rewritten,
                 _ if !sides.into_iter().flatten().any(changes::is_internal) => Visibility::Public,
-                [Some(old), Some(new)] if is_declared_alike(old, new) => Visibility::Internal,
+                [Some(old), Some(new)] if whole_module::is_kept(&self.before, old, new) => {
+                    Visibility::Internal
+                }
                 _ => Visibility::Rewritten,
             }
         })
@@ -246,8 +271,12 @@ impl Bench {
             let shape = self.before.shape(param.ty)?;
             Ok(match given.get(position).and_then(Option::as_ref) {
                 Some(Given::Value(value)) => value.clone(),
-                Some(Given::Buffer(elements)) => {
-                    inventor.given_buffer(state, shape.width(), elements)?.into()
+                Some(&Given::Buffer(ref buffer, offset)) => {
+                    let index = inventor.add_given(state, buffer)?;
+                    inventor.pointer_into(index, offset, shape.width()).into()
+                }
+                Some(&Given::Alias(index, offset)) => {
+                    inventor.pointer_into(index, offset, shape.width()).into()
                 }
                 None => {
                     let promises =
@@ -269,14 +298,5 @@ impl Bench {
             .play_writes(&mut state)
             .and_then(|()| recipe.launch.run(side, recipe.variant, &mut state, &mut world, &input.args));
         world.finish(state, ending).0
-    }
-}
-
-fn is_declared_alike(old: &Global, new: &Global) -> bool {
-    match (old.as_variable(), new.as_variable()) {
-        (Some(old), Some(new)) => {
-            old.prefix == new.prefix && old.is_constant == new.is_constant && old.ty.matches(new.ty)
-        }
-        (old, new) => old.is_none() && new.is_none(),
     }
 }

@@ -50,12 +50,15 @@ const PROMISING_METADATA: [&str; 6] =
 fn have_same_variables(old: &Module, new: &Module, mut pending: Vec<Symbol>) -> bool {
     let mut seen: FxHashSet<Symbol> = pending.iter().cloned().collect();
     while let Some(name) = pending.pop() {
-        let [before, after] =
-            [old, new].map(|module| module.global(name.as_str()).and_then(Global::constant));
-        if before != after {
+        let [before, after] = [old, new].map(|module| module.global(name.as_str()));
+        let traits = |global: Option<&Global>| {
+            global?.as_variable().map(|it| (it.is_constant, it.ty, it.attributes.number("align")))
+        };
+        let initializer = before.and_then(Global::constant);
+        if initializer != after.and_then(Global::constant) || traits(before) != traits(after) {
             return false;
         }
-        if let Some(constant) = before {
+        if let Some(constant) = initializer {
             constant.for_each_global(&mut |inner| {
                 pending.extend(seen.insert(inner.clone()).then(|| inner.clone()))
             });
@@ -91,9 +94,11 @@ pub fn is_internal(global: &Global) -> bool {
 
 /// The globals that `f` names, or once named.
 pub fn named_globals(f: &Function) -> Vec<Symbol> {
-    let mut names = Vec::new();
-    f.constants().for_each(|(_, constant)| constant.for_each_global(&mut |name| names.push(name.clone())));
-    names.into_iter().unique().collect()
+    let (mut names, mut seen) = (Vec::new(), FxHashSet::default());
+    for (_, constant) in f.constants() {
+        constant.for_each_global(&mut |name| names.extend(seen.insert(name.clone()).then(|| name.clone())));
+    }
+    names
 }
 
 /// The instructions of `new` that `old` lacks, in text order.
@@ -128,27 +133,47 @@ pub fn nearest_change(f: &Function, start: Inst, changed: &[Inst]) -> Option<Ins
 /// and has neither inlined nor folded a call that may have.
 pub fn is_exact(old: &Function, new: &Function) -> bool {
     let relaxed = Flags::REASSOC | Flags::ARCP | Flags::AFN | Flags::CONTRACT;
-    let callees = |f: &Function| {
-        let calls = f.all_insts().filter_map(|inst| Some((f.direct_call(inst)?.0, f[inst].ty)));
-        let telling = calls.filter(|(name, ty)| !name.starts_with("llvm.") || ty.scalar().is_float());
-        telling.map(|(name, _)| name.to_owned()).collect_vec()
-    };
     [old, new].iter().all(|f| f.all_insts().all(|inst| !f[inst].flags.intersects(relaxed)))
         && callees(old) == callees(new)
+}
+
+/// What `f` calls that may do floating-point arithmetic.
+fn callees(f: &Function) -> Vec<&str> {
+    let calls = f.all_insts().filter_map(|inst| Some((f.direct_call(inst)?.0, f[inst].ty)));
+    calls
+        .filter(|(name, ty)| !name.starts_with("llvm.") || ty.scalar().is_float())
+        .map(|(name, _)| name)
+        .collect()
 }
 
 /// The fast-math flags that the rewrite may have used to change a result.
 ///
 /// Our own passes never regroup floating-point arithmetic. And multiplications and additions have
-/// been fused, or taken apart, only if the number of fused operations has changed.
-pub fn leeway(old: &Function, new: &Function, shares_ids: bool) -> Flags {
-    let fused = |f: &Function| {
-        f.all_insts()
-            .filter(|&inst| f.direct_call(inst).is_some_and(|(name, _)| name.starts_with("llvm.fm")))
-            .count()
-    };
+/// been fused, or taken apart, only if a fused operation, or a call that may hold one, has come or gone.
+pub fn leeway(sides: Sides, shares_ids: bool) -> Flags {
     let mut leeway = Flags::NSZ;
     leeway.set(Flags::REASSOC | Flags::ARCP | Flags::AFN, !shares_ids);
-    leeway.set(Flags::CONTRACT, !shares_ids && fused(old) != fused(new));
+    leeway.set(Flags::CONTRACT, !shares_ids && has_other_calls(sides));
     leeway
+}
+
+/// Whether the function, or one that it reaches, may call something else than it did.
+fn has_other_calls([(old_module, old), (new_module, _)]: Sides) -> bool {
+    const MAX_VISITED: usize = 32;
+    let (mut reached, mut next) = (vec![old.name().clone()], 0);
+    while let Some(name) = reached.get(next).cloned() {
+        next += 1;
+        let Some(old) = old_module.body(name.as_str()) else { continue };
+        let calls = callees(&old);
+        if new_module.body(name.as_str()).is_none_or(|new| callees(&new) != calls) {
+            return true;
+        }
+        for callee in calls.into_iter().map(Symbol::new) {
+            reached.extend((!reached.contains(&callee)).then_some(callee));
+            if reached.len() > MAX_VISITED {
+                return true;
+            }
+        }
+    }
+    false
 }

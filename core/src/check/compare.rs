@@ -8,8 +8,9 @@ use super::refinement::{Departure, first_departure};
 use super::tally::{MAX_STEP_LIMIT, Tally};
 use super::trace::Trace;
 use super::words::Words;
-use super::{Comparison, Cost, Counterexample, Options, Verdict, alias_promises};
-use crate::exec::{FaultKind, Probes, Program};
+use super::{Comparison, Cost, Options, Verdict, alias_promises, whole_module};
+use crate::exec::work_group::hazard;
+use crate::exec::{Fault, FaultKind, Lane, Probes, Program};
 use crate::ir::{Function, Inst, Module, Op, Type};
 use rustc_hash::FxHashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -21,17 +22,16 @@ const SECOND_THOUGHTS: u32 = 24;
 
 /// Runs the function `name` of both modules on the same inputs, to see whether "after" refines "before".
 pub fn compare(before: &Module, after: &Module, name: &str, options: &Options) -> Comparison {
-    let only = |verdict| Comparison { verdict, unreached: Vec::new(), cost: None };
     let (Some(old), Some(new)) = (before.body(name), after.body(name)) else {
         let side = if before.body(name).is_none() { "before" } else { "after" };
-        return only(Verdict::CouldNotTell { reason: format!("\"{side}\" has no valid definition of it") });
+        return Verdict::CouldNotTell { reason: format!("\"{side}\" has no valid definition of it") }.into();
     };
     let sides = [(before, &*old), (after, &*new)];
     if Arc::ptr_eq(&old, &new) || changes::is_unchanged(sides) {
-        return only(Verdict::Unchanged);
+        return Verdict::Unchanged.into();
     }
     if let Some(reason) = obstacle(sides) {
-        return only(Verdict::CouldNotTell { reason: reason.into() });
+        return Verdict::CouldNotTell { reason: reason.into() }.into();
     }
     let changed = changes::changed_insts(&old, &new, options.shares_ids);
     let probes =
@@ -39,10 +39,7 @@ pub fn compare(before: &Module, after: &Module, name: &str, options: &Options) -
     let returns = new.all_insts().filter(|&inst| matches!(new[inst].op, Op::Ret(_)));
     let probes = [probes(&mut old.all_insts().take(1)), probes(&mut changed.iter().copied().chain(returns))];
     let bench = Bench::new([(before, &old), (after, &new)], options, probes);
-    // An optimiser that sees all callers of a function may fit it to them, and then marks its header.
-    let is_specialised = !options.shares_ids
-        && before.global(name).is_some_and(changes::is_internal)
-        && !changes::has_same_signature(sides);
+    let is_specialised = !options.shares_ids && whole_module::is_fitted_to_callers(sides);
     let unreached = changed.iter().copied().collect();
     Check {
         bench: &bench,
@@ -59,26 +56,19 @@ pub fn compare(before: &Module, after: &Module, name: &str, options: &Options) -
 /// Why the two cannot be run on the same input.
 fn obstacle([(old_module, old), (new_module, new)]: Sides) -> Option<&'static str> {
     let machine = |module: &Module| (module.data_layout().big_endian, module.data_layout().pointer_bits(0));
-    let sizes = |module: &Module, f: &Function| {
+    let widths = |module: &Module, f: &Function| {
+        let program = Program::new(module);
         let types = f.signature().params.iter().map(|param| param.ty).chain([f.signature().result]);
         types
-            .map(|ty| {
-                Some(
-                    Program::new(module)
-                        .shape(ty)
-                        .ok()?
-                        .lane_parts()
-                        .map(|part| part.width)
-                        .collect::<Vec<_>>(),
-                )
-            })
+            .filter_map(|ty| program.shape(ty).ok())
+            .map(|shape| shape.fill(Lane::poison))
             .collect::<Vec<_>>()
     };
     if machine(old_module) != machine(new_module) {
         return Some("the two modules have different byte orders or pointer sizes");
     }
     let [old_type, new_type] = [old, new].map(|f| Type::Function(f.signature().ty()));
-    (!old_type.matches(new_type) || sizes(old_module, old) != sizes(new_module, new))
+    (!old_type.matches(new_type) || widths(old_module, old) != widths(new_module, new))
         .then_some("its parameters or its result have other types in \"after\"")
 }
 
@@ -93,11 +83,20 @@ struct Check<'a> {
     cost: Option<(usize, Cost)>,
 }
 
-impl Check<'_> {
+/// An input on which the two surely differ.
+struct Failure<'a> {
+    recipe: Recipe<'a>,
+    trial: Trial,
+    after: Trace,
+    departure: Departure,
+}
+
+impl<'a> Check<'a> {
     fn run(mut self) -> Comparison {
-        let is_main = self.bench.is_main();
+        // The arguments of a `@main` are varied like those of any other function.
+        let is_main = self.bench.is_main() && self.bench.function.signature().params.is_empty();
         let from_main = if is_main { None } else { self.try_main() };
-        let mut simplest: Option<(u64, Counterexample)> = None;
+        let mut simplest: Option<(u64, Failure)> = None;
         let mut last_attempt = u32::MAX;
         while self.tally.attempts < last_attempt && self.tally.wants_more(self.unreached.is_empty()) {
             let (variant, max_steps) = self.tally.next_attempt();
@@ -108,40 +107,53 @@ impl Check<'_> {
                 recipe
             };
             let trial = self.bench.invent(recipe);
-            if let Some(example) = self.attempt(recipe, &trial) {
+            if let Some(failure) = self.attempt(recipe, trial) {
                 last_attempt = last_attempt.min(self.tally.attempts + SECOND_THOUGHTS);
-                let weight = trial.input.weight();
-                simplest = simplest.filter(|(least, _)| *least <= weight).or(Some((weight, example)));
+                let weight = failure.trial.input.weight();
+                simplest = simplest.filter(|(least, _)| *least <= weight).or(Some((weight, failure)));
             }
         }
         // Fast-math in a callee may have hidden a difference that `main` makes by itself.
-        let from_main = if is_main && simplest.is_none() && self.tally.has_guesses() {
+        let from_main = if is_main && simplest.is_none() && self.tally.guess.is_some() {
             self.try_main()
         } else {
             from_main
         };
-        let verdict = match simplest.map(|(_, example)| example).or(from_main) {
-            Some(example) => Verdict::Differs(example.into()),
+        let caveat = self.tally.caveat();
+        let verdict = match simplest.map(|(_, failure)| failure).or(from_main) {
+            Some(Failure { recipe, trial, after, departure }) => {
+                self.cost = None;
+                self.note_cost(recipe, &trial, &after);
+                let difference =
+                    Difference { bench: self.bench, trial: &trial, after: &after, departure: &departure };
+                let launch = recipe.launch.describe(recipe.variant);
+                Verdict::Differs(difference.explain(&self.rewritten, &self.changed, launch).into())
+            }
             None => self.tally.verdict(self.unreached.is_empty()),
         };
-        self.changed
-            .retain(|inst| matches!(verdict, Verdict::Agreed { .. }) && self.unreached.contains(inst));
-        Comparison { verdict, unreached: self.changed, cost: self.cost.map(|(_, cost)| cost) }
+        let is_agreed = matches!(verdict, Verdict::Agreed { .. });
+        self.changed.retain(|inst| is_agreed && self.unreached.contains(inst));
+        Comparison {
+            verdict,
+            unreached: self.changed,
+            caveat: caveat.filter(|_| is_agreed),
+            cost: self.cost.map(|(_, cost)| cost),
+        }
     }
 
     /// Runs "after" on an input, if "before" is defined on it.
-    fn attempt(&mut self, recipe: Recipe, trial: &Trial) -> Option<Counterexample> {
-        let Trial { input, before, .. } = trial;
+    fn attempt(&mut self, recipe: Recipe<'a>, owned: Trial) -> Option<Failure<'a>> {
+        let trial @ Trial { input, before, .. } = &owned;
         self.tally.effort += before.effort;
         let has_no_choice = input.args.is_empty()
             && input.buffers.is_empty()
             && before.events.is_empty()
-            && before.asked.is_empty()
-            && (recipe.is_program_start || before.accesses.is_empty() && recipe.launch.describe(0).is_none());
+            && input.answers.is_empty()
+            && (recipe.is_program_start || before.accesses.is_empty() && !recipe.launch.is_work_group());
         self.tally.is_closed =
             has_no_choice && before.ending.as_ref().err().is_none_or(|fault| fault.kind != FaultKind::Limit);
         if let Err(fault) = &before.ending {
-            self.tally.drop_faulty(fault);
+            self.drop_faulty(recipe, trial, fault);
             return None;
         }
         self.tally.note_length(before.steps);
@@ -151,20 +163,29 @@ impl Check<'_> {
             self.note_cost(recipe, trial, &after);
             return None;
         };
-        self.is_certain(trial, &after, &departure).then_some(())?;
+        self.is_certain(recipe, trial, &after, &departure).then_some(())?;
         if self.is_specialised {
             self.tally.doubt = Some("it is internal, and seems to have been fitted to its callers".into());
             return None;
         }
-        Some(self.explain(recipe, trial, &after, &departure))
+        Some(Failure { recipe, trial: owned, after, departure })
+    }
+
+    fn drop_faulty(&mut self, recipe: Recipe, trial: &Trial, fault: &Fault) {
+        self.tally.drop_faulty(fault);
+        if let Some(hazard) = hazard(fault) {
+            let words = match trial.has_aliases {
+                true => format!("\"before\" {hazard} where its buffers overlap"),
+                false => format!("\"before\" {fault}, on {}", self.summary(recipe, trial)),
+            };
+            self.tally.note_hazard(words, trial.has_aliases);
+        }
     }
 
     /// Runs the module's `@main` on both sides, if it reaches the function.
-    fn try_main(&mut self) -> Option<Counterexample> {
+    fn try_main(&mut self) -> Option<Failure<'a>> {
         let (bench, module) = (self.bench, self.bench.before.module());
-        let has_main =
-            [&bench.before, &bench.after].iter().all(|program| program.module().body("main").is_some());
-        (has_main && !bench.is_kernel()).then_some(())?;
+        bench.has_program().then_some(())?;
         let is_exact = changes::is_exact(&bench.function, &self.rewritten);
         let recipe = Recipe {
             launch: &WholeProgram,
@@ -187,7 +208,12 @@ impl Check<'_> {
             self.agree(recipe, &trial, &after);
             return None;
         };
-        self.is_certain(&trial, &after, &departure).then(|| self.explain(recipe, &trial, &after, &departure))
+        self.is_certain(recipe, &trial, &after, &departure).then_some(Failure {
+            recipe,
+            trial,
+            after,
+            departure,
+        })
     }
 
     fn run_after(
@@ -212,10 +238,7 @@ impl Check<'_> {
 
     fn note_cost(&mut self, recipe: Recipe, trial: &Trial, after: &Trace) {
         if self.cost.as_ref().is_none_or(|(most, _)| after.probed.len() > *most) {
-            let arguments = Words { bench: self.bench, input: &trial.input, trace: &trial.before }.summary();
-            let parts =
-                [Some(arguments).filter(|text| !text.is_empty()), recipe.launch.describe(recipe.variant)];
-            let input = itertools::join(parts.into_iter().flatten(), ", ");
+            let input = self.summary(recipe, trial);
             self.cost = Some((
                 after.probed.len(),
                 Cost { input, before: trial.before.traffic, after: after.traffic },
@@ -223,8 +246,15 @@ impl Check<'_> {
         }
     }
 
+    /// The arguments and the launch of an input.
+    fn summary(&self, recipe: Recipe, trial: &Trial) -> String {
+        let arguments = Words { bench: self.bench, input: &trial.input, trace: &trial.before }.summary();
+        let parts = [Some(arguments).filter(|text| !text.is_empty()), recipe.launch.describe(recipe.variant)];
+        itertools::join(parts.into_iter().flatten(), ", ")
+    }
+
     /// Whether a departure is surely a fault of the rewrite. If not, the tally learns why.
-    fn is_certain(&mut self, trial: &Trial, after: &Trace, departure: &Departure) -> bool {
+    fn is_certain(&mut self, recipe: Recipe, trial: &Trial, after: &Trace, departure: &Departure) -> bool {
         let is_foreign = !self.bench.shares_ids;
         let well_known =
             trial.before.well_known.as_ref().or(after.well_known.as_ref()).filter(|_| is_foreign);
@@ -234,13 +264,11 @@ impl Check<'_> {
                 && departure.doubt.is_some()
         });
         let doubt = if let Some(guess) = trial.before.guess {
-            self.tally.drop_guess(guess);
+            self.drop_guess(guess, trial.input.has_poison());
             return false;
         } else if is_foreign && alias_promises::may_be_broken(self.bench, trial) {
-            match trial.has_aliases {
-                true => self.tally.drop("the input breaks a promise about aliasing".into()),
-                false => self.tally.drop_guess("may break a promise about aliasing"),
-            }
+            let is_meddled_with = trial.input.writes.iter().any(|write| write.moment > 0);
+            self.drop_guess("may break a promise about aliasing", trial.has_aliases || is_meddled_with);
             return false;
         } else if let Some(fault) = unfinished {
             format!("\"after\" {fault}")
@@ -248,6 +276,11 @@ impl Check<'_> {
             format!("the two differ, but a compiler may know more about {name} than the interpreter does")
         } else if let Some(doubt) = departure.doubt {
             doubt.into()
+        } else if is_foreign
+            && !recipe.is_program_start
+            && let Some(doubt) = whole_module::doubt(self.bench, trial, departure)
+        {
+            doubt
         } else {
             return true;
         };
@@ -255,8 +288,10 @@ impl Check<'_> {
         false
     }
 
-    fn explain(&self, recipe: Recipe, trial: &Trial, after: &Trace, departure: &Departure) -> Counterexample {
-        let difference = Difference { bench: self.bench, trial, after, departure };
-        difference.explain(&self.rewritten, &self.changed, recipe.launch.describe(recipe.variant))
+    /// Drops an input that differs, although "before" might have done the same as "after". That rules out
+    /// agreement, unless it is the input that `is_odd` and has left "before" the choice.
+    fn drop_guess(&mut self, guess: &str, is_odd: bool) {
+        let reason = format!("the two differ, but \"before\" {guess}");
+        if is_odd { self.tally.drop(reason) } else { self.tally.guess = Some(reason) }
     }
 }

@@ -30,8 +30,8 @@ pub enum Extent {
     Open,
     /// From this address on, which the program has made up, as for a device.
     At(u64),
-    /// Of this many bytes, which the user has typed.
-    Exactly(u64),
+    /// As the user has typed it.
+    Exactly { size: u64, align: Option<u64> },
 }
 
 impl Drafts {
@@ -51,7 +51,10 @@ impl Drafts {
         let (address, size, used) = match extent {
             // Some room lies below the pointer, for negative offsets.
             Extent::Open => (start - room / 256, room, start..start),
-            Extent::Exactly(size) => (size <= room).then_some((start, size, start..start + size))?,
+            Extent::Exactly { size, align } => {
+                let start = start + align.filter(|&align| align < room / 2).unwrap_or(0);
+                (size <= room).then_some((start, size, start..start + size))?
+            }
             Extent::At(address) => {
                 let regions = [Region::Global, Region::Buffer, Region::Local];
                 let is_taken = regions.iter().any(|&region| addresses.range(region).contains(&address));

@@ -4,8 +4,8 @@ use super::bench::{Bench, Visibility};
 use super::input::{Buffer, Owner};
 use super::trace::{Held, Snapshot};
 use crate::exec::{Contents, Lane, Life, ObjectId, ObjectKind, Region, Result, State};
+use crate::sort::sorted_by;
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::collections::BTreeMap;
 use std::ops::Range;
 use std::rc::Rc;
 
@@ -15,10 +15,14 @@ pub struct Exposure {
     /// Private objects whose address the surroundings have kept, in the order in which they did.
     captured: Vec<ObjectId>,
     is_captured: FxHashSet<ObjectId>,
-    /// The globals and buffers that have been written, each with what it held at the start.
-    written: BTreeMap<ObjectId, Rc<Contents>>,
+    /// The globals and buffers that have been written, in the order of their ids.
+    written: Vec<ObjectId>,
+    /// What each of those held at the start.
+    starts: FxHashMap<ObjectId, Rc<Contents>>,
     /// The contents at the last snapshot, of the objects that have not changed since.
     unchanged: FxHashMap<ObjectId, Rc<Contents>>,
+    /// How many cells the snapshots hold.
+    pub cells_copied: u64,
 }
 
 /// Whether the surroundings know `object` without being told of it.
@@ -56,6 +60,11 @@ impl Locals {
         }
     }
 
+    pub fn size(&self, number: usize) -> u64 {
+        let (_, range) = &self.list[number];
+        range.end - range.start
+    }
+
     /// The number of the local that `address` points into, and the offset.
     pub fn locate(&self, address: &Lane) -> Option<(usize, i64)> {
         let number = match address.object {
@@ -75,17 +84,19 @@ impl Exposure {
     }
 
     pub fn written(&self) -> impl Iterator<Item = ObjectId> {
-        self.written.keys().copied()
+        self.written.iter().copied()
     }
 
     /// To be called before `object` is written.
     pub fn note_write(&mut self, state: &mut State, object: ObjectId) -> Result<()> {
         self.unchanged.remove(&object);
         if !object.is_local()
-            && !self.written.contains_key(&object)
+            && let Err(position) = self.written.binary_search(&object)
             && let Some(found) = state.memory.loaded(object)?
         {
-            let size = self.written.entry(object).or_insert(Rc::new(found.contents.clone())).cells.len();
+            let size = found.contents.cells.len();
+            self.written.insert(position, object);
+            self.starts.insert(object, Rc::new(found.contents.clone()));
             state.spend_on_bytes(size as u64)?;
         }
         Ok(())
@@ -140,14 +151,18 @@ impl Exposure {
             // A local's lifetime may start afresh with no write, so it is always copied.
             let now = match self.unchanged.get(&object).filter(|_| !object.is_local()) {
                 Some(known) => known.clone(),
-                None => Rc::new(found.contents.clone()),
+                None => {
+                    self.cells_copied += found.contents.cells.len() as u64;
+                    Rc::new(found.contents.clone())
+                }
             };
             self.unchanged.insert(object, now.clone());
-            let start = self.written.get(&object).unwrap_or(&now).clone();
-            let (size, is_alive) = (found.size, found.life == Life::Alive);
+            let start = self.starts.get(&object).unwrap_or(&now).clone();
+            let (size, is_alive, is_heap) =
+                (found.size, found.life == Life::Alive, found.kind == ObjectKind::Heap);
             state.spend_on_bytes(now.cells.len() as u64)?;
-            snapshot.insert(owner, Held { now: is_alive.then_some(now), start, size });
+            snapshot.push(Held { owner, now: is_alive.then_some(now), start, size, is_heap });
         }
-        Ok(snapshot)
+        Ok(sorted_by(snapshot, |held| held.owner.key()))
     }
 }

@@ -1,8 +1,7 @@
 //! An input: everything that the surroundings decide, fixed so that both sides meet the same.
 
-use crate::exec::{Lane, Life, ObjectId, Place, Result, State, Val};
-use crate::ir::{Int, Type};
-use std::collections::BTreeMap;
+use crate::exec::{Lane, Life, ObjectId, Place, Region, Result, State, Val};
+use crate::ir::{Int, Symbol, Type};
 
 /// Counts the events of a run: outside calls with effects, fences, and volatile and atomic
 /// accesses. Moment 0 is the start.
@@ -15,7 +14,8 @@ pub struct Input {
     pub buffers: Vec<Buffer>,
     /// In the order of their moments.
     pub writes: Vec<Write>,
-    pub answers: BTreeMap<Question, Val>,
+    /// In the order in which "before" asked.
+    pub answers: Vec<Answer>,
     /// The call that never returns.
     pub stop: Option<Moment>,
 }
@@ -59,13 +59,31 @@ pub enum Owner {
     Local(usize),
 }
 
+#[derive(Clone, Debug, Hash)]
+pub struct Answer {
+    pub question: Question,
+    pub callee: Option<Symbol>,
+    pub ty: Type,
+    pub value: Val,
+}
+
 /// A call whose result the surroundings choose.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Question {
     Event(Moment),
     /// A call that writes nothing may be moved, repeated or dropped, so it is known by a hash of
     /// its callee and arguments.
     Pure(u64),
+}
+
+impl Owner {
+    /// Sorts as the owners compare.
+    pub fn key(self) -> [i64; 2] {
+        match self {
+            Owner::Fixed(object) => [object.region() as i64, object.index() as i64],
+            Owner::Local(number) => [Region::Local as i64, number as i64],
+        }
+    }
 }
 
 impl Write {
@@ -91,14 +109,19 @@ impl Input {
     pub fn update_lanes(&mut self, mut update: impl FnMut(&Lane) -> Lane) {
         self.args
             .iter_mut()
-            .chain(self.answers.values_mut())
+            .chain(self.answers.iter_mut().map(|answer| &mut answer.value))
             .for_each(|value| *value = value.map(&mut update));
         self.writes.iter_mut().for_each(|write| write.lane = update(&write.lane));
     }
 
+    pub fn has_poison(&self) -> bool {
+        self.args.iter().flat_map(Val::lanes).any(Lane::is_poison)
+    }
+
     /// How hard it is to read.
     pub fn weight(&self) -> u64 {
-        let values = self.args.iter().chain(self.answers.values()).flat_map(Val::lanes);
+        let values =
+            self.args.iter().chain(self.answers.iter().map(|answer| &answer.value)).flat_map(Val::lanes);
         let lanes = values.chain(self.writes.iter().map(|write| &write.lane));
         // Small integers and round floats have few bits between the first and the last that is set.
         let span = |bits: &Int| bits.width().saturating_sub(bits.leading_zeros() + bits.trailing_zeros());

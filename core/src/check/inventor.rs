@@ -1,7 +1,7 @@
 //! Makes up an input while "before" runs, so that it fits what the function does: a byte gets its
 //! value when it is first read, by the type that it is read as.
 
-use super::bench::Bench;
+use super::bench::{Bench, GivenBuffer};
 use super::chances::Chances;
 use super::dice::Dice;
 use super::drafts::{Drafts, Extent};
@@ -104,22 +104,25 @@ impl<'a> Inventor<'a> {
         Some((target.object?, address))
     }
 
-    /// A pointer of `width` bits to a buffer that holds exactly `elements`.
-    pub fn given_buffer(&mut self, state: &mut State, width: u32, elements: &[(Type, Lane)]) -> Result<Lane> {
-        let module = self.bench.before.module();
-        let (mut offsets, mut size) = (Vec::new(), 0u64);
-        for &(ty, _) in elements {
-            let offset = *offsets.push_mut(size.next_multiple_of(module.abi_align(ty).unwrap_or(1)));
-            size = offset + module.alloc_size(ty).unwrap_or(0);
-        }
-        let buffer = self.drafts.add(state, &mut self.input, Extent::Exactly(size), Terms::default());
-        let (object, origin) = buffer.ok_or_else(|| Fault::limit("is given too large a buffer"))?;
-        for ((ty, lane), offset) in elements.iter().cloned().zip(offsets) {
+    /// Adds a buffer that the user has typed, and returns its index.
+    pub fn add_given(&mut self, state: &mut State, given: &GivenBuffer) -> Result<usize> {
+        let extent = Extent::Exactly { size: given.size, align: given.align };
+        let buffer = self.drafts.add(state, &mut self.input, extent, Terms::default());
+        let (object, _) = buffer.ok_or_else(|| Fault::limit("is given too large a buffer"))?;
+        for (offset, ty, lane) in given.scalars.iter().cloned() {
             let write = Write { moment: 0, owner: Owner::Fixed(object), offset, ty, lane };
             self.input.writes.push_mut(write).apply(state, object)?;
         }
-        self.chances.settle(Place { object, offset: 0 }, size);
-        Ok(Lane::pointer(width, origin, Some(object)))
+        self.chances.settle(Place { object, offset: 0 }, given.size);
+        Ok(object.index())
+    }
+
+    /// A pointer of `width` bits into the buffer with this index, or null if there is none.
+    pub fn pointer_into(&self, index: usize, offset: i64, width: u32) -> Lane {
+        let object = ObjectId::new(Region::Buffer, index, 0);
+        self.input.buffers.get(index).map_or(Lane::unsigned(width, 0), |buffer| {
+            Lane::pointer(width, buffer.origin.wrapping_add_signed(offset), Some(object))
+        })
     }
 
     pub fn map(&mut self, state: &mut State, address: u64) {

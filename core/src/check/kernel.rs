@@ -107,6 +107,10 @@ impl Launch for KernelLaunch {
         Some(self.grid(variant).to_string())
     }
 
+    fn is_work_group(&self) -> bool {
+        true
+    }
+
     fn intercepted(&self) -> Vec<Symbol> {
         self.builtins.clone()
     }

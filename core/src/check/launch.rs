@@ -27,6 +27,10 @@ pub trait Launch {
         None
     }
 
+    fn is_work_group(&self) -> bool {
+        false
+    }
+
     /// Whether the input has a value for each parameter of the function.
     fn takes_arguments(&self) -> bool {
         true

@@ -5,6 +5,7 @@
 
 mod alias_promises;
 mod bench;
+mod callees;
 mod chances;
 mod changes;
 mod compare;
@@ -24,6 +25,7 @@ mod surroundings;
 mod tally;
 mod trace;
 mod typed;
+mod whole_module;
 mod words;
 
 pub use crate::exec::{Overrun, Traffic};

@@ -2,7 +2,7 @@
 
 use super::bench::Bench;
 use super::input::Owner;
-use super::trace::{Event, Snapshot, Trace};
+use super::trace::{Event, Held, Snapshot, Trace};
 use crate::exec::{Cell, Contents, Ending, FaultKind, Flaw, Lane, Region, Val};
 use crate::ir::Type;
 use itertools::Itertools;
@@ -24,7 +24,8 @@ pub enum Aspect {
         owner: Owner,
         offset: u64,
     },
-    Freeing(Owner),
+    /// An object is freed on one side only, or has become smaller.
+    Extent(Owner),
 }
 
 /// A value that is not the same.
@@ -33,6 +34,10 @@ struct Mismatch {
 }
 
 const DIFFERS: Result<(), Mismatch> = Err(Mismatch { doubt: None });
+
+const REPLACED: &str = "a local has been replaced by another object";
+/// Undefined bits are tracked generously, and happen to hold one pattern, which may be the right one.
+const UNDEFINED: &str = "\"after\" seems to depend on an uninitialised value, and \"before\" does not";
 
 fn doubtful(reason: &'static str) -> Result<(), Mismatch> {
     Err(Mismatch { doubt: Some(reason) })
@@ -49,8 +54,12 @@ pub fn first_departure(bench: &Bench, before: &Trace, after: &Trace) -> Option<D
     let judge = Judge { bench, before, after };
     let mut pairs = before.events.iter().zip(&after.events).enumerate();
     let found = pairs.find_map(|(index, (old, new))| Some((index, judge.event(old, new).err()?)));
-    let (event, (aspect, Mismatch { doubt })) =
-        found.or_else(|| Some((before.events.len().min(after.events.len()), judge.end().err()?)))?;
+    let (event, (aspect, Mismatch { doubt })) = found.or_else(|| {
+        Some((
+            before.events.len().min(after.events.len()),
+            judge.end().and_then(|()| judge.definedness()).err()?,
+        ))
+    })?;
     Some(Departure { event, aspect, doubt })
 }
 
@@ -100,6 +109,10 @@ impl Judge<'_> {
         }
     }
 
+    fn definedness(&self) -> Finding {
+        in_course(if self.after.has_used_undef { doubtful(UNDEFINED) } else { Ok(()) })
+    }
+
     fn output(&self, old: usize, new: usize) -> Finding {
         if self.before.output[..old] == self.after.output[..new] {
             Ok(())
@@ -122,11 +135,14 @@ impl Judge<'_> {
         let is_rewritten = |lane: &Lane| lane.object.is_some_and(|object| !self.bench.is_comparable(object));
         match old.flaw() {
             Some(Flaw::Poison) => Ok(()),
-            Some(Flaw::Undef) if is_covered || new.is_poison() => Ok(()),
+            Some(Flaw::UndefOrPoison) if new.is_poison() => Ok(()),
             Some(Flaw::Unsure) if old.bits != new.bits || new.is_poison() => {
                 doubtful("a result differs where fast-math flags or a library leave room")
             }
             _ if new.is_poison() => DIFFERS,
+            flaw if is_covered && flaw < Some(Flaw::Undef) && new.flaw().is_some_and(Flaw::is_undef) => {
+                doubtful(UNDEFINED)
+            }
             None if old.is_local_address() => self.local_address(old, new),
             _ if is_covered || old.is_local_address() => Ok(()),
             _ if is_rewritten(old) || is_rewritten(new) => doubtful("an internal global has been replaced"),
@@ -143,31 +159,41 @@ impl Judge<'_> {
             _ if !locals.contains(&old.address()) => Ok(()),
             (None, _) => Ok(()),
             (old, new) if old == new => Ok(()),
-            (Some((old, _)), Some((new, _))) if old == new => DIFFERS,
-            _ if is_elsewhere => doubtful("a local has been replaced by another object"),
+            // A temporary may have become a part of the larger local that it was copied to or from.
+            (Some((old, _)), Some((new, _)))
+                if old == new && self.before.locals.size(old) == self.after.locals.size(new) =>
+            {
+                DIFFERS
+            }
+            _ if is_elsewhere => doubtful(REPLACED),
             _ => DIFFERS,
         }
     }
 
     fn memory(&self, old: &Snapshot, new: &Snapshot) -> Finding {
-        let findings = old.keys().merge(new.keys()).dedup().map(|&owner| {
+        let owner_of = |held: &Held| held.owner;
+        let findings = old.iter().map(owner_of).merge(new.iter().map(owner_of)).dedup().map(|owner| {
             let Some([before, after]) = held(owner, old, new) else { return Ok(()) };
-            let size =
-                old.get(&owner).into_iter().chain(new.get(&owner)).map(|held| held.size).min().unwrap_or(0);
-            match (before, after) {
-                (Some(before), Some(after)) => self
-                    .contents(before, after, size)
-                    .map_err(|(offset, mismatch)| (Aspect::Memory { owner, offset }, mismatch)),
-                (Some(_), None) if matches!(owner, Owner::Fixed(_)) => {
-                    Err((Aspect::Freeing(owner), Mismatch { doubt: None }))
+            let sides = || find(old, owner).into_iter().chain(find(new, owner));
+            let size = sides().map(|held| held.size).min().unwrap_or(0);
+            let (is_fixed, is_heap) = (matches!(owner, Owner::Fixed(_)), sides().all(|held| held.is_heap));
+            let extent = match (before, after) {
+                (Some(_), Some(_)) if !is_fixed && sides().next().is_some_and(|old| size < old.size) => {
+                    if is_heap {
+                        DIFFERS
+                    } else {
+                        doubtful(REPLACED)
+                    }
                 }
-                (None, Some(_))
-                    if matches!(owner, Owner::Fixed(_)) && std::ptr::eq(old, &self.before.last) =>
-                {
-                    Err((Aspect::Freeing(owner), Mismatch { doubt: None }))
+                (Some(before), Some(after)) => {
+                    let found = self.contents(before, after, size);
+                    return found.map_err(|(offset, mismatch)| (Aspect::Memory { owner, offset }, mismatch));
                 }
+                (Some(_), None) if is_fixed || is_heap => DIFFERS,
+                (None, Some(_)) if is_fixed && std::ptr::eq(old, &self.before.last) => DIFFERS,
                 _ => Ok(()),
-            }
+            };
+            extent.map_err(|mismatch| (Aspect::Extent(owner), mismatch))
         });
         worst(findings, |(_, mismatch)| mismatch.doubt.is_none())
     }
@@ -202,10 +228,14 @@ impl Judge<'_> {
 /// What an object holds on each side, which is `None` where it is dead. A local that only one side
 /// shows cannot be compared.
 pub fn held<'s>(owner: Owner, old: &'s Snapshot, new: &'s Snapshot) -> Option<[Option<&'s Contents>; 2]> {
-    match (old.get(&owner), new.get(&owner), owner) {
+    match (find(old, owner), find(new, owner), owner) {
         (Some(old), Some(new), _) => Some([old.now.as_deref(), new.now.as_deref()]),
         (Some(old), None, Owner::Fixed(_)) => Some([old.now.as_deref(), Some(&old.start)]),
         (None, Some(new), Owner::Fixed(_)) => Some([Some(&new.start), new.now.as_deref()]),
         _ => None,
     }
+}
+
+fn find(snapshot: &Snapshot, owner: Owner) -> Option<&Held> {
+    snapshot.binary_search_by_key(&owner, |held| held.owner).ok().map(|at| &snapshot[at])
 }

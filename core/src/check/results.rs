@@ -22,6 +22,9 @@ pub struct Comparison {
     pub verdict: Verdict,
     /// The changed instructions of "after" that no input reached, if the verdict is `Agreed`.
     pub unreached: Vec<Inst>,
+    /// If the verdict is `Agreed` although a kernel had a data race or a divergent barrier on other inputs:
+    /// "3 more did not count: ...".
+    pub caveat: Option<String>,
     pub cost: Option<Cost>,
 }
 
@@ -40,7 +43,7 @@ pub enum Verdict {
     },
 }
 
-/// The memory traffic of both sides on one input on which they agree.
+/// The memory traffic of both sides on one input: the counterexample, if there is one.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Cost {
@@ -64,6 +67,9 @@ pub struct Counterexample {
     pub before: String,
     /// Finishes the sentence "After ...": "reads 16 bytes at offset 0 of an object of 12 bytes".
     pub after: String,
+    /// The arguments on which [`run_both`](super::run_both) shows the difference too. Absent if that takes
+    /// more than arguments can say, such as what a callee does.
+    pub replay: Option<Vec<String>>,
     /// In "after".
     pub culprit: Option<Culprit>,
 }
@@ -113,6 +119,12 @@ pub struct Runs {
     pub after: Run,
 }
 
+impl From<Verdict> for Comparison {
+    fn from(verdict: Verdict) -> Comparison {
+        Comparison { verdict, unreached: Vec::new(), caveat: None, cost: None }
+    }
+}
+
 impl Comparison {
     pub fn differs(&self) -> bool {
         matches!(self.verdict, Verdict::Differs(_))
@@ -131,10 +143,10 @@ impl fmt::Display for Comparison {
             Verdict::Unchanged => write!(out, "agreed (unchanged)"),
             Verdict::Agreed { inputs } => {
                 write!(out, "agreed on {}", counted(inputs, "input"))?;
-                match self.unreached.len() {
-                    0 => Ok(()),
-                    count => write!(out, " ({} not reached)", counted(count, "changed instruction")),
+                if !self.unreached.is_empty() {
+                    write!(out, " ({} not reached)", counted(self.unreached.len(), "changed instruction"))?;
                 }
+                self.caveat.iter().try_for_each(|caveat| write!(out, ", but {caveat}"))
             }
             Verdict::Differs(example) => write!(out, "differs{example}"),
             Verdict::CouldNotTell { reason } => write!(out, "could not tell: {reason}"),

@@ -1,30 +1,33 @@
 //! The world of a checked run. It plays its part from an input, and records what it sees.
 
 use super::bench::Bench;
-use super::contract::{Contract, Pointee, result_promises};
 use super::exposure::{Exposure, is_open};
 use super::input::{Input, Moment, Question};
 use super::inventor::Inventor;
 use super::trace::{Action, Event, Logged, Snapshot, Trace};
-use crate::analysis::effects::{Effects, Memory};
 use crate::exec::{
-    Ending, Flaw, Lane, ObjectId, ObjectKind, OutsideCall, Purpose, Region, Reply, Result, Site,
+    Cell, Ending, Fault, Lane, ObjectId, ObjectKind, OutsideCall, Purpose, Region, Reply, Result, Site,
 };
 use crate::exec::{State, Touch, Val, World};
-use crate::ir::{ConstantKind, Function, Inst, Int, Ordering, Symbol, Type};
-use itertools::Itertools;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use crate::ir::{Inst, Op, Ordering, Type};
+use rustc_hash::FxHashMap;
 
-/// After this many events, the next call that need not return does not. So an endless loop ends.
-const MAX_EVENTS: Moment = 100;
+/// The most bytes that the trace of one run may take.
+const MAX_RECORD: u64 = 256 << 20;
 
 pub struct Surroundings<'a> {
-    bench: &'a Bench,
+    pub bench: &'a Bench,
     pub source: Source<'a>,
-    exposure: Exposure,
-    trace: Trace,
+    pub exposure: Exposure,
+    pub trace: Trace,
+    /// Where each question stands among the input's answers.
+    pub answer_positions: FxHashMap<Question, usize>,
     /// How many of the input's writes have been made.
     played: usize,
+    /// How many lanes the events hold.
+    lanes_recorded: usize,
+    /// Whether the last event is an update whose new value is still to come.
+    is_updating: bool,
 }
 
 pub enum Source<'a> {
@@ -33,15 +36,14 @@ pub enum Source<'a> {
 }
 
 /// The memory that the surroundings may read, or write, at one event.
-#[derive(Default)]
-struct Scope {
-    objects: Vec<ObjectId>,
+pub struct Scope {
+    pub objects: Vec<ObjectId>,
     /// Also all that is open to them or has been captured.
-    is_general: bool,
+    pub is_general: bool,
 }
 
 impl Source<'_> {
-    fn input(&self) -> &Input {
+    pub fn input(&self) -> &Input {
         match self {
             Source::Inventing(inventor) => &inventor.input,
             Source::Replaying(input) => input,
@@ -51,7 +53,7 @@ impl Source<'_> {
 
 impl<'a> Surroundings<'a> {
     pub fn new(bench: &'a Bench, source: Source<'a>) -> Surroundings<'a> {
-        let (events, last, output, locals, accesses, asked, probed, traffic) = Default::default();
+        let (events, last, output, locals, accesses, probed, traffic) = Default::default();
         let (ending, last_probe, guess, well_known) = (Ok(Ending::Stopped), None, None, None);
         let trace = Trace {
             events,
@@ -60,19 +62,29 @@ impl<'a> Surroundings<'a> {
             output,
             locals,
             accesses,
-            asked,
             probed,
             last_probe,
             guess,
+            has_used_undef: false,
             well_known,
             traffic,
             steps: 0,
             effort: 0,
         };
-        Surroundings { bench, source, exposure: Exposure::default(), trace, played: 0 }
+        let answer_positions = source.input().answers.iter().map(|answer| answer.question).zip(0..).collect();
+        Surroundings {
+            answer_positions,
+            bench,
+            source,
+            exposure: Exposure::default(),
+            trace,
+            played: 0,
+            lanes_recorded: 0,
+            is_updating: false,
+        }
     }
 
-    fn moment(&self) -> Moment {
+    pub fn moment(&self) -> Moment {
         self.trace.events.len() as Moment
     }
 
@@ -96,7 +108,7 @@ impl<'a> Surroundings<'a> {
     }
 
     /// Records an event, and lets the surroundings take their turn.
-    fn event(
+    pub fn event(
         &mut self,
         state: &mut State,
         site: Site,
@@ -131,7 +143,10 @@ impl<'a> Surroundings<'a> {
         let memory = self.exposure.snapshot(state, &reads.objects)?;
         let (site, printed, accesses) =
             ((site.function.clone(), site.inst), state.output.len(), self.trace.accesses.len());
+        self.lanes_recorded +=
+            values.iter().map(|(_, value)| 1 + value.lanes().len()).sum::<usize>() + memory.len();
         self.trace.events.push(Event { action, site, values, memory, printed, accesses });
+        self.check_room()?;
 
         writes.objects.retain(|&object| self.bench.is_comparable(object));
         let moment = self.moment();
@@ -139,6 +154,19 @@ impl<'a> Surroundings<'a> {
             inventor.chances.add(moment, &writes.objects, writes.is_general);
         }
         self.play_writes(state)
+    }
+
+    fn check_room(&self) -> Result<()> {
+        let parts = [
+            (self.trace.events.len() as u64, 4 * size_of::<Event>()),
+            (self.trace.accesses.len() as u64, size_of::<Logged>()),
+            (self.lanes_recorded as u64, size_of::<Lane>()),
+            (self.exposure.cells_copied, size_of::<Cell>()),
+        ];
+        match parts.iter().map(|&(count, size)| count * size as u64).sum::<u64>() <= MAX_RECORD {
+            true => Ok(()),
+            false => Err(Fault::limit("has more effects than can be recorded")),
+        }
     }
 
     /// An event at which other threads may look if it releases, and act if it acquires.
@@ -152,6 +180,12 @@ impl<'a> Surroundings<'a> {
     ) -> Result<()> {
         let scope = |is_general| Scope { objects: Vec::new(), is_general };
         self.event(state, site, action, values, scope(releases), scope(acquires))
+    }
+
+    fn show_stored(&mut self, state: &mut State, value: &Val) {
+        for object in value.lanes().iter().filter_map(|lane| lane.object) {
+            self.exposure.show(state, object, false);
+        }
     }
 
     fn ordered_access(
@@ -175,11 +209,7 @@ impl<'a> Surroundings<'a> {
         });
         let stored = request.shape.zip(request.value).map(|(shape, value)| (shape.ty, value.clone()));
         match &stored {
-            Some((_, value)) => value
-                .lanes()
-                .iter()
-                .filter_map(|lane| lane.object)
-                .for_each(|object| self.exposure.show(state, object, false)),
+            Some((_, value)) => self.show_stored(state, value),
             None if request.shape.is_none() && !is_shared => {
                 state.choices.note_guess("copies a volatile local, which may be done in pieces")
             }
@@ -190,72 +220,9 @@ impl<'a> Surroundings<'a> {
             purpose.writes() && ordering.is_some_and(Ordering::releases),
             purpose.reads() && ordering.is_some_and(Ordering::acquires),
         ];
-        let action = Action::Access { purpose, size, is_volatile, ordering };
+        let action = Action::Access { purpose, size, manner: manner(touch.site, is_volatile, ordering) };
+        self.is_updating = purpose == Purpose::Update;
         self.synchronize(state, touch.site, action, address.into_iter().chain(stored).collect(), sides)
-    }
-
-    /// Tells the calls of pure functions apart in a way that holds on both sides.
-    fn pure_question(&self, state: &mut State, name: Option<&Symbol>, values: &[(Type, Val)]) -> Question {
-        let mut hasher = DefaultHasher::new();
-        hasher.write(name.map_or("", Symbol::as_str).as_bytes());
-        for (ty, lane) in
-            values.iter().flat_map(|(ty, value)| value.lanes().iter().map(move |lane| (ty, lane)))
-        {
-            let object = if ty.is_pointer() {
-                state.memory.target(lane)
-            } else {
-                lane.object.filter(|object| object.is_local())
-            };
-            match object.and_then(|object| state.memory.object(object)) {
-                Some(found) if found.id.is_local() => {
-                    lane.address().wrapping_sub(found.address).hash(&mut hasher)
-                }
-                Some(found) if found.id.region() == Region::Buffer => {
-                    let origin = self.source.input().buffers[found.id.index()].origin;
-                    (found.id, lane.address().wrapping_sub(origin)).hash(&mut hasher);
-                }
-                _ => lane.bits.zext_or_trunc(64).to_u64().unwrap_or_default().hash(&mut hasher),
-            }
-        }
-        Question::Pure(hasher.finish())
-    }
-
-    fn answer(&mut self, state: &mut State, outside: &OutsideCall, question: Question) -> Val {
-        self.trace.asked.insert(question, (outside.name.cloned(), outside.result.ty));
-        if let Some(known) =
-            self.source.input().answers.get(&question).filter(|known| outside.result.fits(known))
-        {
-            return known.clone();
-        }
-        match &mut self.source {
-            Source::Inventing(inventor) => {
-                let (promises, terms) = result_promises(state.program.module(), outside);
-                let answer = inventor.value(state, outside.result, &promises, terms);
-                inventor.input.answers.insert(question, answer.clone());
-                answer
-            }
-            // "Before" never asked this, so any answer will do.
-            Source::Replaying(_) => {
-                let number = if let Question::Pure(hash) = question { hash % 100 } else { 0 };
-                outside.result.fill(|width| Lane::unsigned(width, number))
-            }
-        }
-    }
-
-    /// Whether the call that has just been recorded is one that never returns.
-    fn stops(&mut self, state: &State, site: Site, contract: &Contract) -> bool {
-        let moment = self.moment();
-        let must_return =
-            |f: &Function| Effects::of_function(state.program.module(), f.signature()).terminates;
-        if let Source::Inventing(inventor) = &mut self.source
-            && (moment > MAX_EVENTS || inventor.dice.style.is_hostile && inventor.dice.one_in(4))
-            && !contract.effects.terminates
-            && !must_return(site.function)
-            && !must_return(&self.bench.function)
-        {
-            inventor.input.stop = Some(moment);
-        }
-        contract.never_returns || self.source.input().stop == Some(moment)
     }
 
     /// What memory holds for the caller, once the function has returned `result`.
@@ -267,7 +234,13 @@ impl<'a> Surroundings<'a> {
             self.bench.is_comparable(*object)
                 && (object.region() != Region::Buffer || !buffers[object.index()].terms.is_scratch)
         };
-        let roots = self.exposure.written().chain(state.memory.freed_buffers()).filter(is_kept).collect();
+        let roots = self
+            .exposure
+            .written()
+            .chain(state.memory.freed_buffers())
+            .chain(returned)
+            .filter(is_kept)
+            .collect();
         let mut reached = self.exposure.reach(state, roots)?;
         reached.retain(is_kept);
         self.exposure.snapshot(state, &reached)
@@ -287,73 +260,28 @@ impl<'a> Surroundings<'a> {
         let effort = 100 + state.steps + state.memory.bytes_ever_touched() / 4;
         let (output, locals, guess, traffic) =
             (state.output, self.exposure.locals, state.choices.guess, state.traffic);
-        (Trace { ending, last, output, locals, guess, traffic, steps, effort, ..self.trace }, self.source)
+        let has_used_undef = state.choices.has_used_undef;
+        (
+            Trace {
+                ending,
+                last,
+                output,
+                locals,
+                guess,
+                has_used_undef,
+                traffic,
+                steps,
+                effort,
+                ..self.trace
+            },
+            self.source,
+        )
     }
 }
 
 impl World for Surroundings<'_> {
     fn call(&mut self, state: &mut State, outside: &OutsideCall) -> Result<Reply> {
-        state.spend(20)?;
-        let (site, contract) = (outside.site, Contract::of(state, outside));
-        let assembly = site.function.as_constant(outside.call.callee).and_then(|callee| match &callee.kind {
-            ConstantKind::InlineAsm(text) => Some(Symbol::new(&text.split_whitespace().join(" "))),
-            _ => None,
-        });
-        let name = outside.name.cloned().or(assembly);
-        // An optimiser drops the bodies that are `available_externally`.
-        let has_body = |name| [&self.bench.before, &self.bench.after].iter().any(|side| side.has_body(name));
-        if contract.is_well_known || outside.name.is_some_and(has_body) {
-            self.trace.well_known.clone_from(&name);
-        }
-        let args = outside
-            .call
-            .args
-            .iter()
-            .map(|arg| site.function.type_of(arg.value))
-            .zip(outside.args.iter().cloned());
-        let values: Vec<_> =
-            name.is_none().then(|| (Type::Ptr(0), outside.target.clone())).into_iter().chain(args).collect();
-        let is_vague = values.iter().flat_map(|(_, value)| value.lanes()).any(|lane| lane.flaw().is_some());
-
-        let question = if contract.is_event() {
-            let Effects { reads, writes, .. } = contract.effects;
-            if !Effects::of_function(state.program.module(), site.function.signature())
-                .writes
-                .contains(writes & Memory::OTHER)
-            {
-                state.choices.note_guess("makes a call that may break its own memory attributes");
-            }
-            contract
-                .pointees
-                .iter()
-                .for_each(|pointee| self.exposure.show(state, pointee.object, pointee.is_captured));
-            let scope = |kinds: Memory, is_touched: fn(&Pointee) -> bool| Scope {
-                objects: contract
-                    .pointees
-                    .iter()
-                    .filter(|pointee| is_touched(pointee))
-                    .map(|pointee| pointee.object)
-                    .collect(),
-                is_general: kinds.contains(Memory::OTHER),
-            };
-            let (reads, writes) =
-                (scope(reads, |pointee| pointee.is_read), scope(writes, |pointee| pointee.is_written));
-            self.event(state, site, Action::Call(name), values, reads, writes)?;
-            if self.stops(state, site, &contract) {
-                return Ok(Reply::Stop);
-            }
-            Question::Event(self.moment())
-        } else {
-            self.pure_question(state, name.as_ref(), &values)
-        };
-        let answer = match contract.returned {
-            Some(position) => outside.args[position].clone(),
-            None if outside.result.lanes == 0 => Val::None,
-            None => self.answer(state, outside, question),
-        };
-        // With other bits in an argument, a pure function would have given another result.
-        let blur = |lane: &Lane| lane.clone().with_flaw(Flaw::Unsure, Int::all_ones(lane.width()));
-        Ok(Reply::Return(if is_vague && !contract.is_event() { answer.map(blur) } else { answer }))
+        self.play_callee(state, outside)
     }
 
     #[inline]
@@ -386,19 +314,26 @@ impl World for Surroundings<'_> {
                 ty,
             });
         }
-        Ok(())
+        self.check_room()
+    }
+
+    fn updated(&mut self, state: &mut State, ty: Type, value: Val) {
+        if std::mem::take(&mut self.is_updating) {
+            self.show_stored(state, &value);
+            self.trace.events.last_mut().expect("the update is an event").values.push((ty, value));
+        }
     }
 
     fn fence(&mut self, state: &mut State, site: Site, ordering: Ordering) -> Result<()> {
         if !self.bench.shares_ids
-            && self.trace.events.last().is_some_and(|last| matches!(last.action, Action::Fence(_)))
+            && self.trace.events.last().is_some_and(|last| matches!(last.action, Action::Fence { .. }))
         {
             state.choices.note_guess("has fences in a row, which may be merged");
         }
         self.synchronize(
             state,
             site,
-            Action::Fence(ordering),
+            Action::Fence { manner: manner(site, false, Some(ordering)) },
             Vec::new(),
             [ordering.releases(), ordering.acquires()],
         )
@@ -417,4 +352,24 @@ impl World for Surroundings<'_> {
             rounds.push(values.to_vec());
         }
     }
+}
+
+/// All that a fence or an access at `site` says about its order.
+fn manner(site: Site, is_volatile: bool, ordering: Option<Ordering>) -> String {
+    let mut words: Vec<String> = is_volatile.then(|| "volatile".into()).into_iter().collect();
+    if let Some(ordering) = ordering {
+        let op = &site.function[site.inst].op;
+        let atomicity = if let Op::Fence(it) = op {
+            Some(it)
+        } else {
+            op.as_access().and_then(|(_, it)| it.atomic.as_ref())
+        };
+        let scope = atomicity.and_then(|it| it.scope.as_ref()).filter(|scope| scope.as_str() != "\"\"");
+        words.extend(scope.map(|scope| format!("syncscope({scope})")));
+        words.push(ordering.to_string());
+        if let Op::CmpXchg { failure, weak, .. } = op {
+            words.push(format!("{failure} if it fails{}", if *weak { ", weak" } else { "" }));
+        }
+    }
+    words.join(", ")
 }

@@ -1,11 +1,9 @@
 //! Counts how the inputs went, and says when to stop and what that amounts to.
 
 use super::results::Verdict;
-use crate::exec::work_group::is_unsynchronised;
 use crate::exec::{Fault, FaultKind};
 use crate::wording::counted;
 use rustc_hash::FxHashSet;
-use std::collections::BTreeMap;
 
 /// The different inputs that a check aims for, and the fewest that it calls agreement.
 const WANTED: usize = 64;
@@ -32,12 +30,14 @@ pub struct Tally {
     repeats: usize,
     /// Whether the function has only one input.
     pub is_closed: bool,
-    /// Why inputs did not count, and how many for each reason. The key ignores a fault's numbers.
-    dropped: BTreeMap<String, (usize, String)>,
-    /// The inputs that differed where "before" had a choice.
-    guesses: usize,
-    /// The inputs on which a kernel had a data race or a divergent barrier, and the first such reason.
-    unsynchronised: Option<(usize, String)>,
+    /// Why inputs did not count, and how many for each reason. Reasons that differ only in their numbers are one.
+    dropped: Vec<(usize, String)>,
+    /// Why an input that differed proves nothing: "before" had a choice.
+    pub guess: Option<String>,
+    /// The inputs on which a kernel had a data race or a divergent barrier.
+    hazards: usize,
+    /// The first of those, in words, and whether its buffers overlap. One whose buffers do not says more.
+    hazard: Option<(String, bool)>,
     timeouts: usize,
     /// The most steps that one of the first defined runs has taken.
     longest_run: u64,
@@ -77,25 +77,27 @@ impl Tally {
             "\"before\" {}",
             if fault.kind == FaultKind::Limit { fault.cause.clone() } else { fault.to_string() }
         );
-        if is_unsynchronised(fault) {
-            self.unsynchronised.get_or_insert_with(|| (0, reason.clone())).0 += 1;
-        }
         self.drop(reason);
     }
 
-    /// Drops an input that differs, although "before" might have done the same as "after".
-    pub fn drop_guess(&mut self, guess: &str) {
-        self.guesses += 1;
-        self.drop(format!("the two differ, but \"before\" {guess}"));
+    pub fn note_hazard(&mut self, words: String, has_aliases: bool) {
+        self.hazards += 1;
+        self.hazard.take_if(|(_, overlaps)| *overlaps && !has_aliases);
+        self.hazard.get_or_insert((words, has_aliases));
+    }
+
+    /// What agreement leaves out, if a kernel was not synchronised on every input.
+    pub fn caveat(&self) -> Option<String> {
+        self.hazard.as_ref().map(|(words, _)| format!("{} more did not count: {words}", self.hazards))
     }
 
     pub fn drop(&mut self, reason: String) {
-        let entry = self.dropped.entry(reason.replace(char::is_numeric, "")).or_default();
-        *entry = (entry.0 + 1, reason);
-    }
-
-    pub fn has_guesses(&self) -> bool {
-        self.guesses > 0
+        let is_letter = |byte: &u8| !byte.is_ascii_digit();
+        let is_alike = |known: &str| known.bytes().filter(is_letter).eq(reason.bytes().filter(is_letter));
+        match self.dropped.iter_mut().find(|(_, known)| is_alike(known)) {
+            Some(entry) => *entry = (entry.0 + 1, reason),
+            None => self.dropped.push((1, reason)),
+        }
     }
 
     pub fn wants_more(&self, has_reached_all: bool) -> bool {
@@ -108,16 +110,16 @@ impl Tally {
     /// The verdict, given that no certain difference was found.
     pub fn verdict(self, has_reached_all: bool) -> Verdict {
         let (inputs, dropped) =
-            (self.agreed.len(), self.dropped.values().map(|(count, _)| count).sum::<usize>());
+            (self.agreed.len(), self.dropped.iter().map(|(count, _)| count).sum::<usize>());
         // A function of one `i1` has no more than two inputs.
         let has_no_more = inputs > 0 && (self.is_closed || self.repeats >= FEWEST.max(dropped));
-        let commonest = self.dropped.into_values().max_by_key(|(count, _)| *count).map(|(_, reason)| reason);
+        let commonest = self.dropped.into_iter().max_by_key(|(count, _)| *count).map(|(_, reason)| reason);
         // Odd arguments make many a good kernel race, so that alone is no reason to withhold agreement.
-        let hazard = self.unsynchronised.filter(|(count, _)| !has_reached_all && 4 * count > inputs);
+        let hazard = self.hazard.filter(|_| !has_reached_all && 4 * self.hazards > inputs);
         let is_hazardous = hazard.is_some();
-        let reason = match (self.doubt, hazard.map(|(_, reason)| reason).or(commonest)) {
+        let reason = match (self.doubt.or(self.guess), hazard.map(|(words, _)| words).or(commonest)) {
             (Some(doubt), _) => doubt,
-            _ if (inputs >= FEWEST || has_no_more) && 2 * self.guesses <= inputs && !is_hazardous => {
+            _ if (inputs >= FEWEST || has_no_more) && !is_hazardous => {
                 return Verdict::Agreed { inputs: inputs as u32 };
             }
             (_, Some(reason)) if inputs == 0 => reason,

@@ -1,11 +1,10 @@
 //! All that can be observed of one run.
 
 use super::exposure::Locals;
-use super::input::{Owner, Question};
+use super::input::Owner;
 use crate::exec::{Contents, Ending, Place, Purpose, Result, Traffic, Val};
-use crate::ir::{Function, Inst, Ordering, Symbol, Type};
+use crate::ir::{Function, Inst, Symbol, Type};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -20,14 +19,14 @@ pub struct Trace {
     pub locals: Locals,
     /// Each access to an object that the surroundings know.
     pub accesses: Vec<Logged>,
-    /// The callee of each question that was asked.
-    pub asked: BTreeMap<Question, (Option<Symbol>, Type)>,
     /// For each probe that was reached, its values in the first rounds.
     pub probed: FxHashMap<Inst, Vec<Vec<Val>>>,
     /// The last probe that was reached.
     pub last_probe: Option<Inst>,
     /// Why this run is only one of several that the program allows.
     pub guess: Option<&'static str>,
+    /// Whether it has gone on with undefined bits where a proper value is needed.
+    pub has_used_undef: bool,
     /// A callee that was treated as unknown, although compilers know what it does.
     pub well_known: Option<Symbol>,
     pub traffic: Traffic,
@@ -53,23 +52,28 @@ pub struct Event {
 pub enum Action {
     /// With no name, the first value is the address that is called.
     Call(Option<Symbol>),
+    /// `manner` is as in `volatile, syncscope("agent"), acquire`.
     Access {
         purpose: Purpose,
         size: u64,
-        is_volatile: bool,
-        ordering: Option<Ordering>,
+        manner: String,
     },
-    Fence(Ordering),
+    Fence {
+        manner: String,
+    },
 }
 
-pub type Snapshot = BTreeMap<Owner, Held>;
+/// In the order of the owners.
+pub type Snapshot = Vec<Held>;
 
 pub struct Held {
+    pub owner: Owner,
     /// `None` once the object is dead.
     pub now: Option<Rc<Contents>>,
     /// What a global or a buffer holds on a side that has not written it.
     pub start: Rc<Contents>,
     pub size: u64,
+    pub is_heap: bool,
 }
 
 pub struct Logged {

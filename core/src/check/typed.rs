@@ -1,6 +1,8 @@
-//! Reads the arguments that a user types: `7`, `1.5`, `<1, 2, 3, 4>`, `[1.0, 2.0]`, `"text"`.
+//! Reads the arguments that a user types: `7`, `1.5`, `<1, 2, 3, 4>`, `[1.0, 2.0]`, `"text"`,
+//! and buffers as a counterexample shows them.
 
-use super::bench::Given;
+use super::bench::{Given, GivenBuffer};
+use super::words::buffer_name;
 use crate::analysis::arithmetic::float;
 use crate::exec::{Lane, Program};
 use crate::ir::{Int, Type};
@@ -12,10 +14,17 @@ use num_traits::Num;
 const MAX_WIDTH: u32 = 1024;
 
 /// `element` is the type that the function reads or writes through this argument, if it is known.
-pub fn argument(program: &Program, ty: Type, element: Option<Type>, text: &str) -> Result<Given, String> {
+/// `buffers` is how many the earlier arguments may have.
+pub fn argument(
+    program: &Program,
+    ty: Type,
+    element: Option<Type>,
+    buffers: usize,
+    text: &str,
+) -> Result<Given, String> {
     let shape = program.shape(ty).map_err(|fault| format!("it {}", fault.cause))?;
-    if ty.is_pointer() && text != "null" {
-        return buffer(element, text).map(Given::Buffer);
+    if ty.is_pointer() && !matches!(text, "null" | "poison" | "undef") {
+        return pointer(program, element, buffers, text);
     }
     let items = items(text);
     // One number fills a whole vector.
@@ -29,27 +38,78 @@ pub fn argument(program: &Program, ty: Type, element: Option<Type>, text: &str) 
     Ok(Given::Value(shape.collect(lanes.collect::<Result<Vec<_>, _>>()?)))
 }
 
-/// A type may stand before the list, or before any element, and then holds for those that follow.
-fn buffer(element: Option<Type>, text: &str) -> Result<Vec<(Type, Lane)>, String> {
-    if let Some(string) = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
-        return Ok(string
-            .bytes()
-            .chain([0])
-            .map(|byte| (Type::I8, Lane::unsigned(8, byte.into())))
-            .collect());
+/// `&A+8, A = [1, 2, 3]`, where either half is enough.
+fn pointer(program: &Program, element: Option<Type>, buffers: usize, text: &str) -> Result<Given, String> {
+    let (place, contents) = match text.strip_prefix('&') {
+        Some(rest) => rest.split_once(',').unwrap_or((rest, "")),
+        None => ("", text),
+    };
+    let (name, offset) = place.trim().split_at(place.trim().find(['+', '-']).unwrap_or(place.trim().len()));
+    let offset = if offset.is_empty() { 0 } else { bytes(offset)? };
+    let contents = contents.trim();
+    if contents.is_empty() {
+        let index = (0..buffers).find(|&index| buffer_name(index) == name);
+        return Ok(Given::Alias(
+            index.ok_or_else(|| format!("no earlier argument has the buffer `{name}`"))?,
+            offset,
+        ));
     }
+    let unnamed = contents
+        .split_once('=')
+        .filter(|_| !contents.starts_with('"'))
+        .map_or(contents, |(_, rest)| rest.trim());
+    Ok(Given::Buffer(buffer(program, element, unnamed)?, offset))
+}
+
+/// A type may stand before the list, or before any element, and then holds for those that follow.
+/// So may `byte 8:`. After the list may come `(16 bytes, align 4)`.
+fn buffer(program: &Program, element: Option<Type>, text: &str) -> Result<GivenBuffer, String> {
+    let mut buffer = GivenBuffer::default();
+    if let Some(string) = text.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
+        let bytes = (0..).zip(string.bytes().chain([0]));
+        buffer.scalars.extend(bytes.map(|(offset, byte)| (offset, Type::I8, Lane::unsigned(8, byte.into()))));
+        return Ok(GivenBuffer { size: string.len() as u64 + 1, ..buffer });
+    }
+    let (text, extent) = text.strip_suffix(')').and_then(|rest| rest.rsplit_once('(')).unwrap_or((text, ""));
     let (stated, list) = split_type(text);
-    if !list.starts_with('[') {
+    if !(list.starts_with(['[', '{']) || list.is_empty() && !extent.is_empty()) {
         return Err("a pointer takes a buffer such as `[1, 2, 3]`, a string in quotes, or `null`".into());
     }
     let by_looks = if list.contains('.') { Type::FLOAT } else { Type::I32 };
-    let mut ty = stated.or(element.filter(|ty| !ty.is_pointer())).unwrap_or(by_looks);
-    let elements = items(list).into_iter().map(|item| {
+    let (mut ty, mut next) = (stated.or(element.filter(|ty| !ty.is_pointer())).unwrap_or(by_looks), 0u64);
+    for item in items(list) {
+        let (at, item) = item.split_once(':').map_or((None, item), |(at, rest)| (Some(at), rest.trim()));
         let (stated, number) = split_type(item);
         ty = stated.unwrap_or(ty);
-        Ok((ty, lane(ty, ty.primitive_bits().unwrap_or(1) as u32, number)?))
-    });
-    elements.collect()
+        let aligned = next.next_multiple_of(program.module().abi_align(ty).unwrap_or(1));
+        let offset = at.map_or(Ok(aligned), count)?;
+        buffer.scalars.push((offset, ty, lane(ty, ty.primitive_bits().unwrap_or(1) as u32, number)?));
+        next = offset + program.module().alloc_size(ty).unwrap_or(0);
+        buffer.size = buffer.size.max(next);
+    }
+    for item in items(extent) {
+        match item.strip_prefix("align") {
+            Some(align) => buffer.align = Some(count(align)?).filter(|align| align.is_power_of_two()),
+            // What follows the size and the alignment only explains.
+            None if item.starts_with("the rest") => {}
+            None => buffer.size = buffer.size.max(count(item)?),
+        }
+    }
+    Ok(buffer)
+}
+
+/// `+8`, `byte 8` or `8 bytes`
+fn bytes(text: &str) -> Result<i64, String> {
+    let digits = text.trim().trim_start_matches("byte").trim_end_matches('s').trim_end_matches("byte");
+    digits
+        .trim()
+        .parse::<i32>()
+        .map(i64::from)
+        .map_err(|_| format!("`{}` is not a number of bytes", text.trim()))
+}
+
+fn count(text: &str) -> Result<u64, String> {
+    bytes(text)?.try_into().map_err(|_| format!("`{}` is negative", text.trim()))
 }
 
 fn items(text: &str) -> Vec<&str> {

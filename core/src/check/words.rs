@@ -1,7 +1,8 @@
 //! Puts an input, and what one run did with it, into words.
 
 use super::bench::Bench;
-use super::input::{Input, Owner, Question};
+use super::drafts::FILLER;
+use super::input::{Answer, Input, Owner, Question, Write};
 use super::results::{Binding, Culprit};
 use super::trace::{Action, Event, Site, Trace};
 use crate::analysis::arithmetic::float;
@@ -11,10 +12,11 @@ use crate::sort::sorted_by;
 use crate::text::print;
 use crate::wording::counted;
 use itertools::Itertools;
-use std::collections::BTreeMap;
 
 /// The most members of a list that are shown.
 const MAX_SHOWN: usize = 16;
+/// The most scalars that are shown of one object.
+pub const MAX_SCALARS: usize = 64;
 
 #[derive(Clone, Copy)]
 pub struct Words<'a> {
@@ -39,41 +41,75 @@ impl Words<'_> {
         self.arguments().iter().join(", ")
     }
 
-    /// Each buffer, and each global that the input sets, as they are at the start.
-    pub fn memory(self) -> Vec<Binding> {
-        let initial = self.input.writes.iter().filter(|write| write.moment == 0);
-        let mut by_owner: BTreeMap<Owner, Vec<_>> = BTreeMap::new();
-        initial.for_each(|write| {
-            by_owner.entry(write.owner).or_default().push((write.offset, write.ty, write.lane.clone()))
-        });
-        let buffers = self.input.buffers.iter().enumerate().map(|(index, buffer)| {
-            let is_this = |owner: &Owner| matches!(owner, Owner::Fixed(id) if id.region() == Region::Buffer && id.index() == index);
-            let scalars = by_owner.iter().find(|(owner, _)| is_this(owner)).map(|(_, scalars)| self.listing(scalars.clone()) + " ");
-            let (size, align) = (counted(buffer.size, "byte"), 1u64 << buffer.address.trailing_zeros().min(8));
-            (buffer.size > 0).then(|| Binding { name: buffer_name(index), value: format!("{}({size}, align {align})", scalars.unwrap_or_default()) })
-        });
-        let globals = by_owner
-            .iter()
-            .filter(|(owner, _)| matches!(owner, Owner::Fixed(id) if id.region() == Region::Global));
-        let globals = globals.map(|(&owner, scalars)| Binding {
-            name: self.name(owner),
-            value: self.listing(scalars.clone()),
-        });
-        buffers.flatten().chain(globals).take(MAX_SHOWN).collect()
+    /// Each buffer, and each global that the input sets, as they are at the start. What fills the other
+    /// bytes is said of the buffers that are `padded`.
+    pub fn memory(self, padded: &[ObjectId]) -> Vec<Binding> {
+        let buffers = (0..self.input.buffers.len()).filter(|&index| self.input.buffers[index].size > 0);
+        let buffers = buffers.map(|index| self.buffer(index, padded));
+        let mut globals = Vec::new();
+        for Write { owner, .. } in self.input.writes.iter().filter(|write| write.moment == 0) {
+            let is_global = matches!(owner, Owner::Fixed(id) if id.region() == Region::Global);
+            globals.extend(
+                (is_global && globals.len() < MAX_SHOWN && !globals.contains(owner)).then_some(*owner),
+            );
+        }
+        let globals = globals
+            .into_iter()
+            .filter_map(|owner| Some(Binding { name: self.name(owner), value: self.initial(owner)? }));
+        buffers.chain(globals).take(MAX_SHOWN).collect()
+    }
+
+    fn buffer(self, index: usize, padded: &[ObjectId]) -> Binding {
+        let (buffer, id) = (&self.input.buffers[index], ObjectId::new(Region::Buffer, index, 0));
+        let scalars = self.initial(Owner::Fixed(id)).map(|scalars| scalars + " ").unwrap_or_default();
+        let align = 1u64 << buffer.address.trailing_zeros().min(8);
+        let rest =
+            if padded.contains(&id) { format!(", the rest {:#X}", FILLER.byte) } else { String::new() };
+        Binding {
+            name: buffer_name(index),
+            value: format!("{scalars}({}, align {align}{rest})", counted(buffer.size, "byte")),
+        }
+    }
+
+    /// What the input puts into an object at the start, if anything.
+    fn initial(self, owner: Owner) -> Option<String> {
+        let writes = self.input.writes.iter().filter(|write| write.moment == 0 && write.owner == owner);
+        let scalars = writes.map(|write| (write.offset, write.ty, write.lane.clone())).collect_vec();
+        (!scalars.is_empty()).then(|| self.listing(scalars))
+    }
+
+    /// The arguments as one would type them, each buffer with the first pointer into it.
+    pub fn typed_arguments(self) -> Vec<String> {
+        let mut next = 0;
+        let typed =
+            self.arguments().into_iter().zip(&self.input.args).map(
+                |(Binding { value, .. }, arg)| match arg {
+                    Val::One(Lane { object: Some(id), .. })
+                        if id.region() == Region::Buffer && id.index() == next =>
+                    {
+                        next += 1;
+                        format!("{value}, {}", self.buffer(id.index(), &[]))
+                    }
+                    _ => value,
+                },
+            );
+        typed.collect()
     }
 
     /// What the surroundings do in the first `events` events, a sentence each.
     pub fn surroundings(self, events: usize) -> Vec<String> {
-        let mut sentences = Vec::new();
-        let answer = |question| {
-            let ((name, ty), value) = self.trace.asked.get(question).zip(self.input.answers.get(question))?;
-            Some((callee(name.as_ref()), self.value(*ty, value)))
-        };
-        let pure = self.trace.asked.keys().filter(|question| matches!(question, Question::Pure(_)));
-        sentences.extend(pure.filter_map(answer).map(|(callee, value)| format!("{callee} returns {value}")));
+        let answers = || self.input.answers.iter();
+        let returns = |answer: &Answer| format!("returns {}", self.value(answer.ty, &answer.value));
+        let pure = answers().filter(|answer| matches!(answer.question, Question::Pure(_))).take(MAX_SHOWN);
+        let mut sentences = pure
+            .map(|answer| format!("{} {}", callee(answer.callee.as_ref()), returns(answer)))
+            .collect_vec();
+        // The answers and the writes both come in the order of their moments.
+        let mut later = answers().filter(|answer| matches!(answer.question, Question::Event(_))).peekable();
+        let mut all_writes = self.input.writes.iter().skip_while(|write| write.moment == 0).peekable();
         for (moment, event) in (1..).zip(self.trace.events.iter().take(events)) {
-            let writes = self.input.writes.iter().filter(|write| write.moment == moment);
-            let writes = writes.map(|write| {
+            let writes = all_writes.peeking_take_while(|write| write.moment == moment).collect_vec();
+            let writes = writes.into_iter().map(|write| {
                 format!(
                     "{} at {}",
                     self.typed(write.ty, &write.lane.clone().into()),
@@ -82,17 +118,9 @@ impl Words<'_> {
             });
             let writes =
                 Some(shortened(writes)).filter(|list| !list.is_empty()).map(|list| format!("writes {list}"));
-            let result = self
-                .trace
-                .asked
-                .get_key_value(&Question::Event(moment))
-                .and_then(|(question, _)| answer(question));
+            let result = later.next_if(|answer| answer.question == Question::Event(moment));
             let stop = (self.input.stop == Some(moment)).then(|| "never returns".to_owned());
-            let deeds = writes
-                .into_iter()
-                .chain(result.map(|(_, value)| format!("returns {value}")))
-                .chain(stop)
-                .join(" and ");
+            let deeds = writes.into_iter().chain(result.map(returns)).chain(stop).join(" and ");
             let actor = match &event.action {
                 Action::Call(name) => callee(name.as_ref()),
                 _ => format!("at the {} another thread", event.site.0[event.site.1].op.opcode()),
@@ -106,7 +134,7 @@ impl Words<'_> {
         sentences
     }
 
-    /// `float [1.0, 2.0]` for a row of one type from the start, and else `{4: i32 1, 8: ptr &B}`.
+    /// `float [1.0, 2.0]` for a row of one type from the start, and else `{byte 4: i32 1, byte 8: ptr &B}`.
     pub fn listing(self, scalars: Vec<(u64, Type, Lane)>) -> String {
         let scalars = sorted_by(scalars, |(offset, ..)| [*offset as i64]);
         let Some(&(_, first, _)) = scalars.first() else { return "[]".into() };
@@ -114,13 +142,16 @@ impl Words<'_> {
         if (0..).zip(&scalars).all(|(index, (offset, ty, _))| *ty == first && *offset == index * stride) {
             return format!(
                 "{first} [{}]",
-                shortened(scalars.iter().map(|(_, ty, lane)| self.lane(*ty, lane)))
+                first_of(&mut scalars.iter().map(|(_, ty, lane)| self.lane(*ty, lane)), MAX_SCALARS)
             );
         }
         format!(
             "{{{}}}",
-            shortened(
-                scalars.iter().map(|(offset, ty, lane)| format!("{offset}: {ty} {}", self.lane(*ty, lane)))
+            first_of(
+                &mut scalars
+                    .iter()
+                    .map(|(offset, ty, lane)| format!("byte {offset}: {ty} {}", self.lane(*ty, lane))),
+                MAX_SCALARS
             )
         )
     }
@@ -153,31 +184,51 @@ impl Words<'_> {
         }
     }
 
-    /// Whether `lane` is a whole address in `object`, and not just some of its bytes.
-    fn is_address(self, ty: Type, lane: &Lane, object: ObjectId) -> bool {
-        ty.is_pointer()
-            || ty.is_int() && self.bench.before.addresses().range(object.region()).contains(&lane.address())
+    /// Each lane of what the run passes at its event `index`, or else returns, with its position in its value.
+    pub fn lanes(self, index: usize) -> Vec<(usize, String)> {
+        let values = match (self.trace.events.get(index), &self.trace.ending) {
+            (Some(event), _) => event.values.clone(),
+            (_, Ok(Ending::Returned(value))) => vec![(self.bench.function.signature().result, value.clone())],
+            _ => Vec::new(),
+        };
+        let mut lanes = Vec::new();
+        for (ty, value) in values {
+            let Ok(shape) = self.bench.before.shape(ty) else { continue };
+            lanes.extend(
+                shape
+                    .lane_parts()
+                    .zip(value.lanes())
+                    .map(|(part, lane)| self.lane(part.ty, lane))
+                    .enumerate(),
+            );
+        }
+        lanes
+    }
+
+    /// "&A+8", if `lane` is a whole address near its object, and not some of its bytes or a sum with it.
+    fn address(self, ty: Type, lane: &Lane) -> Option<String> {
+        let (object, addresses) = (lane.object.filter(|_| !ty.is_float())?, self.bench.before.addresses());
+        let from = |start| (Owner::Fixed(object), lane.address().wrapping_sub(start) as i64);
+        let (sign, (owner, offset)) = match (object.region(), self.trace.locals.locate(lane)) {
+            (Region::Local, Some((number, offset))) => ("&", (Owner::Local(number), offset)),
+            (Region::Local, None) => {
+                return addresses
+                    .range(Region::Local)
+                    .contains(&lane.address())
+                    .then(|| "the address of a local".into());
+            }
+            (Region::Buffer, _) => ("&", from(self.input.buffers[object.index()].address)),
+            (Region::Global, _) => ("", from(addresses.global(&addresses.name(object)).ok()?.1)),
+        };
+        (offset.unsigned_abs() <= 4 * addresses.open_size())
+            .then(|| format!("{sign}{}", self.place(owner, offset)))
     }
 
     fn lane(self, ty: Type, lane: &Lane) -> String {
-        match (lane.flaw(), lane.object, ty) {
+        match (lane.flaw(), self.address(ty, lane), ty) {
             (Some(Flaw::Poison), ..) => "poison".into(),
-            (Some(Flaw::Undef), ..) if lane.mask().is_all_ones() => "undef".into(),
-            (_, Some(object), _) if self.is_address(ty, lane, object) => match object.region() {
-                Region::Local => match self.trace.locals.locate(lane) {
-                    Some((number, offset)) => format!("&{}", self.place(Owner::Local(number), offset)),
-                    None => "the address of a local".into(),
-                },
-                Region::Buffer => {
-                    let offset = lane.address().wrapping_sub(self.input.buffers[object.index()].address);
-                    format!("&{}", self.place(Owner::Fixed(object), offset as i64))
-                }
-                Region::Global => {
-                    let addresses = self.bench.before.addresses();
-                    let start = addresses.global(&addresses.name(object)).map_or(0, |(_, start)| start);
-                    self.place(Owner::Fixed(object), lane.address().wrapping_sub(start) as i64)
-                }
-            },
+            (Some(flaw), ..) if flaw.is_undef() && lane.mask().is_all_ones() => "undef".into(),
+            (_, Some(address), _) => address,
             (.., Type::Float(kind))
                 if float::is_nan(kind, &lane.bits)
                     && lane.flaw().is_none()
@@ -222,13 +273,8 @@ impl Words<'_> {
             Action::Call(None) => {
                 format!("calls {}({})", values[0], shortened(values.iter().skip(1).cloned()))
             }
-            Action::Fence(ordering) => format!("has a fence ({ordering})"),
-            Action::Access { purpose, size, is_volatile, ordering } => {
-                let manner = is_volatile
-                    .then(|| "volatile".to_owned())
-                    .into_iter()
-                    .chain(ordering.map(|ordering| ordering.to_string()))
-                    .join(", ");
+            Action::Fence { manner } => format!("has a fence ({manner})"),
+            Action::Access { purpose, size, manner } => {
                 let verb = match purpose {
                     Purpose::Read => "loads",
                     Purpose::Write => "stores",
@@ -256,12 +302,16 @@ fn callee(name: Option<&Symbol>) -> String {
 }
 
 /// A to Z, then A1 and so on.
-fn buffer_name(index: usize) -> String {
+pub fn buffer_name(index: usize) -> String {
     let letter = char::from(b'A' + (index % 26) as u8);
     if index < 26 { letter.into() } else { format!("{letter}{}", index / 26) }
 }
 
-fn shortened(mut items: impl Iterator<Item = String>) -> String {
-    let shown = items.by_ref().take(MAX_SHOWN).join(", ");
+pub fn shortened(mut items: impl Iterator<Item = String>) -> String {
+    first_of(&mut items, MAX_SHOWN)
+}
+
+fn first_of(items: &mut dyn Iterator<Item = String>, count: usize) -> String {
+    let shown = items.take(count).join(", ");
     if items.next().is_some() { shown + ", …" } else { shown }
 }

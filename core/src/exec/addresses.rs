@@ -102,7 +102,7 @@ impl Addresses {
 }
 
 /// The first address from `start` on that is a multiple of `align`, but not of twice that.
-pub fn exactly_aligned(start: u64, align: u64) -> u64 {
+fn exactly_aligned(start: u64, align: u64) -> u64 {
     let align = align.clamp(1, 1 << 32);
     start.next_multiple_of(align) | align
 }

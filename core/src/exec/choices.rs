@@ -20,11 +20,13 @@ pub struct Choices {
     role: Role,
     /// Why the whole run is only one of several that the program allows, if it is.
     pub guess: Option<&'static str>,
+    /// Whether "after" has gone on with undefined bits where a proper value is needed.
+    pub has_used_undef: bool,
 }
 
 impl Choices {
     pub(super) fn new(role: Role) -> Choices {
-        Choices { role, guess: None }
+        Choices { role, guess: None, has_used_undef: false }
     }
 
     /// `reason` finishes the sentence "The program ...".
@@ -65,16 +67,20 @@ impl Choices {
         match flaws.max() {
             None => result,
             Some(Flaw::Poison) => Lane::poison(width),
-            Some(flaw) => result.with_flaw(flaw.max(Flaw::Unsure), Int::all_ones(width)),
+            Some(flaw) => result.with_flaw(flaw.risking_poison(), Int::all_ones(width)),
         }
     }
 
     /// It is undefined behaviour if `lane` is not a proper value. `action` is what needs one, such
     /// as "branches on".
-    pub fn require_defined(&self, lane: &Lane, action: &str) -> Result<()> {
+    pub fn require_defined(&mut self, lane: &Lane, action: &str) -> Result<()> {
         match lane.flaw() {
             Some(Flaw::Poison) => Err(Fault::undefined(format!("{action} poison"))),
-            Some(Flaw::Undef) if self.role != Role::After => {
+            Some(flaw) if flaw.is_undef() && self.role == Role::After => {
+                self.has_used_undef = true;
+                Ok(())
+            }
+            Some(flaw) if flaw.is_undef() => {
                 Err(Fault::undefined(format!("{action} an uninitialised value")))
             }
             _ => Ok(()),

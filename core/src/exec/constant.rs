@@ -12,7 +12,9 @@ use crate::ir::{
 const MAX_INITIALIZER: u64 = 1 << 25;
 
 impl Program {
-    pub fn constant(&self, constant: &Constant) -> Result<Val> {
+    /// The value of a constant that the program is going to keep.
+    pub(super) fn constant(&self, constant: &Constant) -> Result<Val> {
+        self.keep(self.shape(constant.ty)?.lanes * size_of::<Lane>())?;
         self.evaluate(constant, 0)
     }
 
@@ -107,11 +109,11 @@ impl Program {
 
     /// The bytes of a global that starts as `initializer`.
     pub(super) fn contents_of(&self, initializer: &Constant) -> Result<Contents> {
-        let is_undefined = initializer.is_undef_or_poison();
-        let mut contents = Contents::filled(if is_undefined { Cell::UNDEF } else { Cell::of(0) });
-        if !is_undefined {
-            self.lay_out(initializer, 0, &mut contents)?;
+        if initializer.is_undef_or_poison() {
+            return Ok(Contents::filled(blank(initializer)));
         }
+        let mut contents = Contents::filled(Cell::of(0));
+        self.lay_out(initializer, 0, &mut contents)?;
         Ok(contents)
     }
 
@@ -148,9 +150,16 @@ impl Program {
                     .zip(bytes.iter())
                     .for_each(|(cell, &byte)| *cell = Cell::of(byte));
             }
-            (ConstantKind::Undef | ConstantKind::Poison, _) => contents.slice(offset, size).fill(Cell::UNDEF),
-            _ => self.shape(ty)?.encode(&self.constant(constant)?, contents.slice(offset, size)),
+            (ConstantKind::Undef | ConstantKind::Poison, _) => {
+                contents.slice(offset, size).fill(blank(constant))
+            }
+            _ => self.shape(ty)?.encode(&self.evaluate(constant, 0)?, contents.slice(offset, size)),
         }
         Ok(())
     }
+}
+
+/// A byte of an initializer that is `undef` or `poison`.
+fn blank(initializer: &Constant) -> Cell {
+    if initializer.kind == ConstantKind::Poison { Cell::UNDEF_OR_POISON } else { Cell::UNDEF }
 }

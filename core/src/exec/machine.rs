@@ -1,7 +1,7 @@
 //! What a running instruction can reach, and the checks on its way to memory.
 
 use super::{Cell, Fault, Lane, Life, Marks, Object, ObjectId, ObjectKind, Overrun, Place, Purpose, Request};
-use super::{Result, Shape, Site, State, Touch, Val, World};
+use super::{Choices, Result, Shape, Site, State, Touch, Val, World};
 use crate::analysis::effects::Memory as Kinds;
 use crate::ir::Symbol;
 use smallvec::SmallVec;
@@ -59,6 +59,23 @@ impl Machine<'_> {
         let place = self.touch(pointer, Request { value: Some(value), ..request })?;
         shape.encode(value, self.state.memory.cells(place, shape.size)?);
         Ok(())
+    }
+
+    /// Replaces a value in memory by what `change` makes of it, and returns the old one.
+    pub(super) fn update(
+        &mut self,
+        pointer: &Lane,
+        shape: &Shape,
+        request: Request,
+        change: &mut dyn FnMut(&mut Choices, &Val) -> Result<Val>,
+    ) -> Result<Val> {
+        let place = self.touch(pointer, request)?;
+        let cells = self.state.memory.cells(place, shape.size)?;
+        let old = shape.decode(cells);
+        let new = change(&mut self.state.choices, &old)?;
+        shape.encode(&new, cells);
+        self.world.updated(self.state, shape.ty, new);
+        Ok(old)
     }
 
     /// The cells that an access of no type reads or writes.

@@ -5,6 +5,7 @@ use super::{
     Result,
 };
 use super::{Role, State, Touch, Val, World, call};
+use crate::analysis::kernel::Marking;
 use crate::ir::{Constant, Module, Symbol, Type};
 use crate::sort::sorted_by;
 use std::rc::Rc;
@@ -35,6 +36,12 @@ pub fn call_main(state: &mut State, world: &mut dyn World) -> Result<Ending> {
     let signature = program.module().signature("main").filter(|_| program.has_body(&main));
     let signature =
         signature.ok_or_else(|| Fault::of_kind(FaultKind::Unsupported, "has no @main to run".into()))?;
+    if Marking::of(program.module(), signature).is_some() {
+        return Err(Fault::of_kind(
+            FaultKind::Unsupported,
+            "has a kernel as its @main, which needs a work-group".into(),
+        ));
+    }
     let params = signature.params.iter().enumerate();
     let args =
         params.map(|(position, param)| argument(state, position, param.ty)).collect::<Result<Vec<_>>>()?;

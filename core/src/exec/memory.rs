@@ -127,19 +127,19 @@ impl Memory {
     pub(super) fn release(&mut self, id: ObjectId) {
         let Some(object) = self.object(id).filter(|object| object.life != Life::Dead) else { return };
         object.life = Life::Dead;
-        self.forget(id);
+        self.forget(id, Cell::UNDEF);
         if id.is_local() {
             self.dead.entry(self.classes[id.index()]).or_default().push(id.index());
         }
     }
 
-    /// Makes an object's contents undefined.
-    pub(super) fn forget(&mut self, id: ObjectId) {
+    /// Replaces all of an object's contents by `blank`.
+    pub(super) fn forget(&mut self, id: ObjectId, blank: Cell) {
         let contents = &mut self.objects[id.region() as usize][id.index()].contents;
         self.bytes_forgotten += contents.cells.len() as u64;
         contents.cells.clear();
         contents.cells.shrink_to(GAP as usize);
-        contents.rest = Cell::UNDEF;
+        contents.rest = blank;
     }
 
     /// The object, with its initializer in place if it is a global.

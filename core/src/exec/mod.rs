@@ -1,7 +1,7 @@
 //! The interpreter. It follows LLVM's rules for poison, undefined behaviour and memory.
 //!
 //! A [`Program`] prepares each function once. A [`State`] holds the memory of one run, in which any
-//! number of [`Thread`]s take turns. A [`World`] stands for everything outside the module.
+//! number of threads take turns. A [`World`] stands for everything outside the module.
 
 mod addresses;
 mod builtins;
@@ -26,17 +26,26 @@ mod value;
 pub mod work_group;
 mod world;
 
-pub use addresses::{Addresses, exactly_aligned};
-pub use choices::{Choices, Role};
+pub use choices::Role;
 pub use fault::{Fault, FaultKind, Overrun, Result};
-use machine::Machine;
-pub use main_program::{Finished, call_main, run_main};
+pub use main_program::{Finished, run_main};
 pub use memory::{Memory, Place};
-pub use object::{Cell, Contents, Life, Object, ObjectId, ObjectKind, Region};
+pub use object::{Cell, ObjectId, ObjectKind};
 pub use program::{Probes, Program};
-pub use promises::Promises;
-pub use shape::{Part, Shape};
+pub use shape::Shape;
 pub use state::{Ending, Limits, State, Traffic};
-pub use thread::{Pause, Thread, call};
-pub use value::{Flaw, Lane, Marks, Val};
-pub use world::{OutsideCall, Purpose, Reply, Request, Site, Touch, World};
+pub use value::{Lane, Val};
+pub use world::{OutsideCall, Reply, Site, Touch, World};
+
+pub(crate) use addresses::Addresses;
+pub(crate) use main_program::call_main;
+pub(crate) use object::{Contents, Life, Region};
+pub(crate) use promises::Promises;
+pub(crate) use thread::call;
+pub(crate) use value::{Flaw, Marks};
+pub(crate) use world::{Purpose, Request};
+
+use choices::Choices;
+use machine::Machine;
+use object::Object;
+use thread::{Pause, Thread};

@@ -24,7 +24,7 @@ impl ObjectId {
     const REGION_SHIFT: u32 = 30;
 
     /// `generation` tells apart the objects that have had one index, one after another.
-    pub(super) fn new(region: Region, index: usize, generation: u32) -> ObjectId {
+    pub(crate) fn new(region: Region, index: usize, generation: u32) -> ObjectId {
         let rest = (generation << Self::INDEX_BITS | index as u32) % (1 << Self::REGION_SHIFT);
         ObjectId(
             NonZeroU32::new((region as u32 + 1) << Self::REGION_SHIFT | rest).expect("a region is never 0"),
@@ -154,6 +154,8 @@ pub struct Cell {
 
 impl Cell {
     pub const UNDEF: Cell = Cell { mask: !0, flaw: Some(Flaw::Undef), ..Cell::of(UNDEF_BYTE) };
+    /// What LLVM calls poison, but need not spoil the bytes that are loaded with it.
+    pub(super) const UNDEF_OR_POISON: Cell = Cell { flaw: Some(Flaw::UndefOrPoison), ..Cell::UNDEF };
 
     #[inline]
     pub const fn of(byte: u8) -> Cell {

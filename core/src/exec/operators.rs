@@ -42,7 +42,7 @@ impl Choices {
         let is_shift = matches!(op, BinOp::Shl | BinOp::LShr | BinOp::AShr);
         let risks_poison = !flags.is_empty() || is_shift && b.flaw().is_some();
         Ok(result
-            .with_flaw(if risks_poison { flaw.max(Flaw::Unsure) } else { flaw }, affected_bits(op, &a, &b)))
+            .with_flaw(if risks_poison { flaw.risking_poison() } else { flaw }, affected_bits(op, &a, &b)))
     }
 
     pub(super) fn float_binary(&self, op: BinOp, flags: Flags, kind: FloatKind, a: &Lane, b: &Lane) -> Lane {
@@ -86,6 +86,8 @@ impl Choices {
             Lane::poison(lane.width())
         } else if self.may_use(flags & Flags::NSZ) && is_float_zero(kind, &lane.bits) {
             self.leave_open(lane, Flaw::Chosen, sign_bit(kind))
+        } else if lane.flaw().is_some() && flags.intersects(Flags::NNAN | Flags::NINF) {
+            lane.or_poison()
         } else {
             lane
         }
@@ -100,10 +102,10 @@ impl Choices {
     #[inline(always)]
     pub(super) fn icmp(&self, predicate: IntPredicate, flags: Flags, a: &Lane, b: &Lane) -> Lane {
         let result = truth(arithmetic::icmp(predicate, flags, &a.bits, &b.bits));
-        if a.is_plain() && b.is_plain() { result } else { self.flawed_icmp(predicate, result, a, b) }
+        if a.is_plain() && b.is_plain() { result } else { self.flawed_icmp(predicate, flags, result, a, b) }
     }
 
-    fn flawed_icmp(&self, predicate: IntPredicate, result: Lane, a: &Lane, b: &Lane) -> Lane {
+    fn flawed_icmp(&self, predicate: IntPredicate, flags: Flags, result: Lane, a: &Lane, b: &Lane) -> Lane {
         let is_equality = matches!(predicate, IntPredicate::Eq | IntPredicate::Ne);
         let Some(flaw) = a.flaw().max(b.flaw()) else {
             // Locals may lie in any order, and a new one may take the address of a dead one.
@@ -122,6 +124,7 @@ impl Choices {
                 predicate.accepts(a_low.cmp_unsigned(&b_high))
                     == predicate.accepts(a_high.cmp_unsigned(&b_low))
             };
+        let flaw = if flags.is_empty() { flaw } else { flaw.risking_poison() };
         if is_settled { result } else { result.with_flaw(flaw, Int::all_ones(1)) }
     }
 
@@ -161,7 +164,7 @@ impl Choices {
                 let mask = arithmetic::cast(op, Flags::empty(), from, to, &lane.mask());
                 match lane.flaw().zip(mask) {
                     Some((flaw, mask)) if flags.is_empty() => result.with_flaw(flaw, mask),
-                    Some((flaw, mask)) => result.with_flaw(flaw.max(Flaw::Unsure), mask),
+                    Some((flaw, mask)) => result.with_flaw(flaw.risking_poison(), mask),
                     None => result,
                 }
             }
@@ -176,7 +179,7 @@ impl Choices {
             None => taken.clone(),
             Some(Flaw::Poison) => Lane::poison(taken.width()),
             Some(flaw) => {
-                let flaw = if other.flaw() > Some(Flaw::Chosen) { flaw.max(Flaw::Unsure) } else { flaw };
+                let flaw = if other.flaw() > Some(Flaw::Chosen) { flaw.risking_poison() } else { flaw };
                 taken.clone().with_flaw(flaw, taken.bits.xor(&other.bits).or(&other.mask()))
             }
         }
@@ -184,7 +187,7 @@ impl Choices {
 
     pub(super) fn freeze(&self, lane: &Lane) -> Lane {
         match lane.flaw() {
-            Some(Flaw::Undef | Flaw::Poison) => {
+            Some(flaw) if flaw >= Flaw::Undef => {
                 self.leave_open(lane.without_flaw(), Flaw::Chosen, lane.mask())
             }
             _ => lane.clone(),

@@ -11,6 +11,9 @@ use std::rc::Rc;
 /// Instructions at which `World::probe` is called, each with the values to show it.
 pub type Probes = FxHashMap<Inst, Vec<Value>>;
 
+/// The most bytes that a program's constants, shapes and initializers may take in the interpreter.
+const MAX_KEPT: usize = 300 << 20;
+
 pub struct Program {
     module: Module,
     addresses: Rc<Addresses>,
@@ -21,6 +24,7 @@ pub struct Program {
     code: RefCell<FxHashMap<ObjectId, Rc<Code>>>,
     shapes: RefCell<FxHashMap<Type, Rc<Shape>>>,
     initial: RefCell<FxHashMap<ObjectId, Rc<Contents>>>,
+    bytes_kept: std::cell::Cell<usize>,
 }
 
 impl Program {
@@ -30,9 +34,9 @@ impl Program {
 
     /// A program whose globals lie where those of the others with these `addresses` do.
     pub fn at(module: &Module, addresses: &Rc<Addresses>) -> Program {
-        let (bodiless, code, shapes, initial) = Default::default();
+        let (bodiless, code, shapes, initial, bytes_kept) = Default::default();
         let (module, addresses) = (module.clone(), addresses.clone());
-        Program { module, addresses, probes: None, bodiless, guest: None, code, shapes, initial }
+        Program { module, addresses, probes: None, bodiless, guest: None, code, shapes, initial, bytes_kept }
     }
 
     pub fn with_probes(self, function: &Symbol, probes: Probes) -> Program {
@@ -58,7 +62,20 @@ impl Program {
     }
 
     pub fn shape(&self, ty: Type) -> Result<Rc<Shape>> {
-        cached(&self.shapes, ty, || Shape::of(&self.module, ty).map(Rc::new))
+        cached(&self.shapes, ty, || {
+            let shape = Shape::of(&self.module, ty)?;
+            self.keep(size_of_val(&shape.parts[..])).map(|()| Rc::new(shape))
+        })
+    }
+
+    /// Counts bytes that last as long as the program, since a short text can describe a great many.
+    pub(super) fn keep(&self, bytes: usize) -> Result<()> {
+        let total = self.bytes_kept.get().saturating_add(bytes);
+        if total > MAX_KEPT {
+            return Err(Fault::limit("has more constant data than the interpreter can hold"));
+        }
+        self.bytes_kept.set(total);
+        Ok(())
     }
 
     pub(super) fn probes(&self, function: &Symbol) -> Option<&Probes> {
@@ -113,10 +130,11 @@ impl Program {
             let name = self.addresses.name(global);
             let home = self.home(&name);
             let variable = home.module.global(name.as_str()).and_then(|global| global.as_variable());
-            Ok(Rc::new(match variable.and_then(|variable| variable.initializer.as_ref()) {
+            let contents = match variable.and_then(|variable| variable.initializer.as_ref()) {
                 Some(initializer) => home.contents_of(initializer)?,
                 None => Contents::filled(Cell::UNDEF),
-            }))
+            };
+            self.keep(size_of_val(&contents.cells[..])).map(|()| Rc::new(contents))
         })
     }
 }

@@ -135,7 +135,12 @@ impl Machine<'_> {
                 }
             });
         }
-        if promises.noundef && value.lanes().iter().any(|lane| lane.flaw().is_some()) {
+        if value.lanes().iter().all(|lane| lane.flaw().is_none()) {
+            return Ok(());
+        }
+        // Undefined bits might have broken a promise.
+        *value = value.map(|lane| lane.clone().or_poison());
+        if promises.noundef {
             let action = format!("breaks `noundef`: it {action}");
             value.lanes().iter().try_for_each(|lane| self.state.choices.require_defined(lane, &action))?;
         }

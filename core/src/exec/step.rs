@@ -111,8 +111,10 @@ impl Machine<'_> {
                 Ok(get(mask).map(|index| {
                     match position(index, 2 * first.len()).filter(|_| index.is_plain()) {
                         Some(at) => first.get(at).unwrap_or_else(|| &second[at - first.len()]).clone(),
-                        // Old modules say `undef` here, and meant no worse than that.
-                        None if index.flaw() == Some(Flaw::Undef) => Lane::undef(first[0].width()),
+                        // `undef` here gave `undef` until LLVM 17, and has given poison since.
+                        None if index.flaw() == Some(Flaw::Undef) => {
+                            Lane::undef(first[0].width()).or_poison()
+                        }
                         None => Lane::poison(first[0].width()),
                     }
                 }))
@@ -157,17 +159,20 @@ impl Machine<'_> {
                 Ok(Val::None)
             }
             Action::AtomicRmw(ref transfer, op, value) => {
-                self.update(transfer, get(transfer.pointer), |machine, old| {
-                    let lane = transfer.shape.ty.scalar();
-                    old.rebuild(|at| {
-                        machine.state.choices.read_modify(op, lane, old.lane(at), get(value).lane(at))
-                    })
-                })
+                let (pointer, lane) = (get(transfer.pointer).scalar(), transfer.shape.ty.scalar());
+                self.update(
+                    pointer,
+                    &transfer.shape,
+                    transfer.request(Purpose::Update),
+                    &mut |choices, old| {
+                        old.rebuild(|at| choices.read_modify(op, lane, old.lane(at), get(value).lane(at)))
+                    },
+                )
             }
             Action::CmpXchg { ref transfer, expected, new } => {
-                let mut is_equal = Lane::poison(1);
-                let old = self.update(transfer, get(transfer.pointer), |machine, old| {
-                    let choices = &machine.state.choices;
+                let (pointer, mut is_equal) = (get(transfer.pointer).scalar(), Lane::poison(1));
+                let request = transfer.request(Purpose::Update);
+                let old = self.update(pointer, &transfer.shape, request, &mut |choices, old| {
                     is_equal =
                         choices.icmp(IntPredicate::Eq, Flags::empty(), old.scalar(), get(expected).scalar());
                     Ok(choices.select(&is_equal, get(new).scalar(), old.scalar()).into())
@@ -199,21 +204,6 @@ impl Machine<'_> {
             .object
             .take_if(|id| !self.state.memory.object(*id).is_some_and(|object| object.spans(address)));
         pointer
-    }
-
-    /// Replaces a value in memory by what `change` makes of it, and returns the old one.
-    fn update(
-        &mut self,
-        transfer: &Transfer,
-        pointer: &Val,
-        change: impl FnOnce(&mut Self, &Val) -> Result<Val>,
-    ) -> Result<Val> {
-        let shape = &transfer.shape;
-        let place = self.touch(pointer.scalar(), transfer.request(Purpose::Update))?;
-        let old = shape.decode(self.state.memory.cells(place, shape.size)?);
-        let new = change(self, &old)?;
-        shape.encode(&new, self.state.memory.cells(place, shape.size)?);
-        Ok(old)
     }
 }
 

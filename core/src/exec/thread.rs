@@ -10,11 +10,12 @@ use super::{Ending, Fault, Machine, Marks, ObjectId, ObjectKind, OutsideCall, Re
 use super::{State, Val, World};
 use crate::analysis::effects::Memory as Kinds;
 use crate::ir::{Function, Inst, Signature, Symbol};
+use crate::wording::counted;
 use std::rc::Rc;
 use std::sync::Arc;
 
 const MAX_DEPTH: usize = 100_000;
-/// The most lanes that the frames of one thread may hold.
+/// The most lanes that the frames of all threads may hold.
 const MAX_LANES: usize = 1 << 22;
 
 pub struct Thread {
@@ -24,6 +25,8 @@ pub struct Thread {
     stack: Stack,
     /// Values on their way into a call or into phis.
     scratch: Vec<Val>,
+    /// Its share of `MAX_LANES`.
+    max_lanes: usize,
 }
 
 struct Frame {
@@ -55,7 +58,7 @@ enum Leave {
 
 /// Runs one function to its end.
 pub fn call(state: &mut State, world: &mut dyn World, function: &Symbol, args: &[Val]) -> Result<Ending> {
-    let mut thread = Thread::new(state, function, args)?;
+    let mut thread = Thread::new(state, function, args, 1)?;
     loop {
         if let Pause::Ended(ending) = thread.resume(state, world)? {
             return Ok(ending);
@@ -64,14 +67,15 @@ pub fn call(state: &mut State, world: &mut dyn World, function: &Symbol, args: &
 }
 
 impl Thread {
-    /// A thread that is about to call `function`, with arguments of its parameters' types.
-    pub fn new(state: &State, function: &Symbol, args: &[Val]) -> Result<Thread> {
+    /// One of `count` threads, about to call `function`, with arguments of its parameters' types.
+    pub fn new(state: &State, function: &Symbol, args: &[Val], count: usize) -> Result<Thread> {
         let code = state.program.code(state.program.addresses().global(function)?.0)?;
         let mut thread = Thread {
             frames: Vec::new(),
             values: Vec::new(),
             stack: Stack::default(),
             scratch: args.to_vec(),
+            max_lanes: MAX_LANES / count,
         };
         thread.push(code, 0)?;
         Ok(thread)
@@ -119,8 +123,11 @@ impl Thread {
     fn push(&mut self, code: Rc<Code>, allocas: usize) -> Result<()> {
         let values = self.values.len();
         let lanes = code.lanes.saturating_add(self.frames.last().map_or(0, |caller| caller.lanes));
-        if self.frames.len() == MAX_DEPTH || lanes > MAX_LANES {
-            return Err(Fault::limit(format!("runs out of stack, {} calls deep", self.frames.len())));
+        if self.frames.len() == MAX_DEPTH || lanes > self.max_lanes {
+            return Err(Fault::limit(match self.frames.len() {
+                0 => "has more values at once than the interpreter can hold".into(),
+                depth => format!("runs out of stack, {} deep", counted(depth, "call")),
+            }));
         }
         self.values.extend(self.scratch.drain(..).take(code.params.len()));
         self.values.resize(values + code.slots, Val::None);

@@ -36,7 +36,24 @@ pub enum Flaw {
     Unsure,
     /// `undef`, or memory that was never written.
     Undef,
+    /// Undefined bits that have been through something that may make poison, such as `add nsw`.
+    UndefOrPoison,
     Poison,
+}
+
+impl Flaw {
+    pub fn is_undef(self) -> bool {
+        matches!(self, Flaw::Undef | Flaw::UndefOrPoison)
+    }
+
+    /// The flaw of a result that other bits in its operand might have made poison.
+    pub(super) fn risking_poison(self) -> Flaw {
+        match self {
+            Flaw::Chosen => Flaw::Unsure,
+            Flaw::Undef => Flaw::UndefOrPoison,
+            other => other,
+        }
+    }
 }
 
 bitflags::bitflags! {
@@ -86,6 +103,12 @@ impl Lane {
             self.flaw = Some(Rc::new((self.flaw().map_or(flaw, |old| old.max(flaw)), mask.or(&self.mask()))));
         }
         self
+    }
+
+    /// The lane, with any undefined bits allowed to be poison as well.
+    pub(super) fn or_poison(self) -> Lane {
+        let mask = self.mask();
+        if self.flaw() == Some(Flaw::Undef) { self.with_flaw(Flaw::UndefOrPoison, mask) } else { self }
     }
 
     pub fn without_flaw(&self) -> Lane {

@@ -1,7 +1,7 @@
 //! The surroundings of a run: whatever the module calls but does not define, and whoever watches.
 
 use super::{Place, Result, Shape, State, Val};
-use crate::ir::{Access, Call, Function, Inst, Ordering, Symbol};
+use crate::ir::{Access, Call, Function, Inst, Ordering, Symbol, Type};
 use std::sync::Arc;
 
 pub trait World {
@@ -12,6 +12,9 @@ pub trait World {
     fn access(&mut self, _state: &mut State, _access: &Touch) -> Result<()> {
         Ok(())
     }
+
+    /// Sees what the last access, an update, has stored.
+    fn updated(&mut self, _state: &mut State, _ty: Type, _value: Val) {}
 
     fn fence(&mut self, _state: &mut State, _site: Site, _ordering: Ordering) -> Result<()> {
         Ok(())

@@ -1,6 +1,6 @@
 //! Running one function on typed arguments, and sampling its values.
 
-use oword::check::{Options, Run, run, sample};
+use oword::check::{Options, Run, Verdict, compare, run, run_both, sample};
 use oword::ir::Value;
 use oword_tests::module;
 
@@ -75,4 +75,44 @@ fn a_sample_holds_the_first_rounds() {
             .unwrap();
     let rounds: Vec<_> = sample.values[&counter].iter().map(|values| values[0].scalar().address()).collect();
     assert_eq!(rounds, [0, 1, 2]);
+}
+
+#[test]
+fn an_endless_loop_cannot_fill_the_memory_with_its_effects() {
+    let text = "declare void @g(ptr) willreturn nounwind
+define void @f() {
+  %p = alloca [1000000 x i8]
+  call void @llvm.memset.p0.i64(ptr %p, i8 0, i64 1000000, i1 false)
+  br label %loop
+loop:
+  call void @g(ptr %p)
+  br label %loop
+}";
+    assert_eq!(run_on(text, &[]).unwrap().outcome, "has more effects than can be recorded");
+}
+
+#[test]
+fn a_buffer_may_be_typed_as_the_check_shows_it() {
+    let run = run_on(SCALE, &["&A+8, A = {byte 8: float 1.5, 2.0} (20 bytes, align 4)", "2", "2"]).unwrap();
+    assert_eq!(run.outcome, "returns 4.0");
+    assert_eq!(run.memory[0].to_string(), "A = {byte 8: float 1.5, byte 12: float 2.0} (20 bytes, align 4)");
+    assert!(run_on(SCALE, &["[1] (align 2)", "1"]).unwrap().outcome.contains("only aligned to 2"));
+    assert_eq!(run_on(SCALE, &["&B"]).unwrap_err(), "%p: no earlier argument has the buffer `B`");
+    assert_eq!(run_on(SCALE, &["{byte x: 1}"]).unwrap_err(), "%p: `byte x` is not a number of bytes");
+}
+
+#[test]
+fn a_counterexample_can_be_run_again() {
+    let stores = |result: &str| {
+        module(&format!(
+            "define i32 @f(ptr %p, ptr %q) {{\n  %at = getelementptr i8, ptr %p, i64 -4\n  %old = load i32, ptr %at\n  \
+             store i32 100, ptr %p\n  store i32 %old, ptr %q\n  %v = load i32, ptr %p\n  ret i32 {result}\n}}"
+        ))
+    };
+    let (before, after, options) = (stores("%v"), stores("100"), Options::default());
+    let comparison = compare(&before, &after, "f", &options);
+    let Verdict::Differs(example) = comparison.verdict else { panic!("{comparison}") };
+    let runs = run_both(&before, &after, "f", &example.replay.unwrap(), &options).unwrap();
+    assert_eq!((runs.before.outcome, runs.after.outcome), (example.before, example.after));
+    assert_eq!(comparison.cost.unwrap().input, "%p = &A+4, %q = &A+4");
 }

@@ -1,7 +1,7 @@
 //! Kernels in the check.
 
 use super::{PASS, cases, kernel, on_two_threads};
-use oword::check::{Comparison, Options, Verdict, compare};
+use oword::check::{Comparison, Options, Verdict, compare, run};
 use oword_tests::{assert_verifies, fixture, have, module, read, transform};
 
 pub fn check(before: &str, after: &str, function: &str) -> Comparison {
@@ -100,4 +100,39 @@ fn the_chosen_size_is_the_only_one_tried() {
     };
     assert_agreed(at(1), "a group of one");
     assert!(at(2).differs());
+}
+
+#[test]
+fn agreement_names_a_race_that_only_some_inputs_have() {
+    let strided = |stride: &str| {
+        let body = format!(
+            "%wide = zext i32 {stride} to i64\n%at = mul i64 %id, %wide\n%own = getelementptr i32, ptr %out, i64 %at\n\
+             store i32 1, ptr %own\nBARRIER\nret void"
+        );
+        let text = kernel(&body, "");
+        check(&text, &transform(&text, PASS), "k").to_string()
+    };
+    let verdict = strided("%n");
+    assert!(verdict.starts_with("agreed on") && verdict.contains("more did not count"), "{verdict}");
+    assert!(verdict.contains("has a data race") && verdict.contains("%n = 0"), "{verdict}");
+    assert!(!strided("1").contains("race"));
+}
+
+#[test]
+fn a_kernel_called_main_stays_a_kernel_and_so_does_its_output() {
+    let [zero, own_id] = ["0", "%narrow"].map(|extra| broadcast("BARRIER", extra).replace("@k", "@main"));
+    for text in [zero.clone(), transform(&zero, PASS)] {
+        let run = run(&module(&text), "main", &[], &Options::default()).unwrap();
+        assert!(run.outcome == "returns" && run.written.len() == 1, "{run:?}");
+    }
+    assert!(check(&transform(&zero, PASS), &transform(&own_id, PASS), "main").differs());
+}
+
+#[test]
+fn the_work_items_share_one_limit_on_their_values() {
+    let module =
+        module(&kernel("%v = add <8192 x i32> zeroinitializer, zeroinitializer\nBARRIER\nret void", ""));
+    let options = Options { group_size: Some([16384, 1, 1]), ..Options::default() };
+    let outcome = run(&module, "k", &[], &options).unwrap().outcome;
+    assert_eq!(outcome, "has more values at once than the interpreter can hold");
 }

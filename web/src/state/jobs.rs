@@ -190,7 +190,7 @@ impl State {
             Task::Check => {
                 let verdict = Verdict::CouldNotTell { reason: why };
                 self.results
-                    .take_check(job.request.stage, Comparison { verdict, unreached: Vec::new(), cost: None });
+                    .take_check(job.request.stage, Comparison::from(verdict));
             }
             Task::Output | Task::Patch | Task::Excerpt => self.drop_errand(&why),
             Task::Passes | Task::Report | Task::PinnedReport => {

@@ -2,7 +2,7 @@
 
 use super::masked::displaced;
 use super::{Builtin, Candidate, builtin};
-use crate::exec::{Ending, Fault, Flaw, Lane, Life, ObjectKind, Val};
+use crate::exec::{Cell, Ending, Fault, Flaw, Lane, Life, ObjectKind, Val};
 use crate::ir::{Int, Type};
 
 pub(super) fn intrinsic(call: &Candidate, family: &str) -> Option<Builtin> {
@@ -56,7 +56,10 @@ pub(super) fn intrinsic(call: &Candidate, family: &str) -> Option<Builtin> {
             })
         }
         "lifetime.start" | "lifetime.end" => {
-            let life = if family == "lifetime.start" { Life::Alive } else { Life::Dormant };
+            let (life, blank) = match family {
+                "lifetime.start" => (Life::Alive, Cell::UNDEF),
+                _ => (Life::Dormant, Cell::UNDEF_OR_POISON),
+            };
             builtin(move |machine, args| {
                 let memory = &mut machine.state.memory;
                 let object = args[args.len() - 1].scalar().object.and_then(|id| memory.object(id));
@@ -64,7 +67,7 @@ pub(super) fn intrinsic(call: &Candidate, family: &str) -> Option<Builtin> {
                     Some(object) => {
                         object.life = life;
                         let id = object.id;
-                        memory.forget(id);
+                        memory.forget(id, blank);
                     }
                     None => {
                         machine.state.choices.note_guess("marks the lifetime of something that is no alloca")

@@ -81,7 +81,7 @@ pub(super) fn pseudo(call: &Candidate, name: &str) -> Option<Builtin> {
     builtin(move |machine, args| {
         args[mask].rebuild(|at| {
             if !machine.is_active(args[mask].lane(at))? {
-                return Ok(Lane::undef(lane.width()));
+                return Ok(Lane::undef(lane.width()).or_poison());
             }
             let mut number = |arg: usize| -> Result<u64> {
                 let bits = machine.state.choices.decide(args[arg].lane(at), "computes an address from")?;
@@ -103,7 +103,7 @@ pub(super) fn pseudo(call: &Candidate, name: &str) -> Option<Builtin> {
 }
 
 /// `pointer`, `offset` bytes further on.
-pub(in crate::exec) fn displaced(pointer: &Lane, offset: u64) -> Lane {
+pub(super) fn displaced(pointer: &Lane, offset: u64) -> Lane {
     let mut moved = pointer.clone();
     moved.bits = Int::unsigned(pointer.width(), pointer.address().wrapping_add(offset));
     moved
@@ -111,12 +111,12 @@ pub(in crate::exec) fn displaced(pointer: &Lane, offset: u64) -> Lane {
 
 impl Machine<'_> {
     /// Whether a lane of a mask is on.
-    pub(in crate::exec) fn is_active(&mut self, mask: &Lane) -> Result<bool> {
+    pub(super) fn is_active(&mut self, mask: &Lane) -> Result<bool> {
         Ok(self.state.choices.decide(mask, "masks an access with")?.is_negative())
     }
 
     /// Stores `value` if there is one, and else loads. Returns the lane that was moved.
-    pub(in crate::exec) fn transfer(
+    pub(super) fn transfer(
         &mut self,
         pointer: &Lane,
         lane: &Shape,

@@ -72,19 +72,16 @@ fn atomic(call: &Candidate, operation: &str, is_unsigned: bool) -> Option<Builti
     };
     builtin(move |machine, args| {
         let request = Request { manner: Some(&manner), ..Request::typed(Purpose::Update, &shape, 1) };
-        let place = machine.touch(args[0].scalar(), request)?;
-        let old = shape.decode(machine.state.memory.cells(place, shape.size)?);
-        let choices = &mut machine.state.choices;
-        let new = match &args[1..] {
-            [expected, new] => {
-                let is_equal =
-                    choices.icmp(IntPredicate::Eq, Flags::empty(), old.scalar(), expected.scalar());
-                choices.select(&is_equal, new.scalar(), old.scalar())
-            }
-            [operand] => choices.read_modify(op, shape.ty, old.scalar(), operand.scalar())?,
-            _ => choices.read_modify(op, shape.ty, old.scalar(), &Lane::unsigned(shape.width(), 1))?,
-        };
-        shape.encode(&new.into(), machine.state.memory.cells(place, shape.size)?);
-        Ok(old)
+        machine.update(args[0].scalar(), &shape, request, &mut |choices, old| {
+            let old = old.scalar();
+            Ok(Val::One(match &args[1..] {
+                [expected, new] => {
+                    let is_equal = choices.icmp(IntPredicate::Eq, Flags::empty(), old, expected.scalar());
+                    choices.select(&is_equal, new.scalar(), old)
+                }
+                [operand] => choices.read_modify(op, shape.ty, old, operand.scalar())?,
+                _ => choices.read_modify(op, shape.ty, old, &Lane::unsigned(shape.width(), 1))?,
+            }))
+        })
     })
 }

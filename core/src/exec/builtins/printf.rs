@@ -161,7 +161,7 @@ impl Specification {
             (digits.to_owned(), exponent.parse::<i64>().ok())
         };
         let (mut digits, exponent) = match letter.to_ascii_lowercase() {
-            _ if !size.is_finite() => (size.to_string().to_lowercase(), None),
+            _ if !size.is_finite() => (size.to_string().to_ascii_lowercase(), None),
             b'f' => (format!("{size:.precision$}"), None),
             b'e' => scientific(precision),
             _ => {
@@ -187,7 +187,7 @@ impl Specification {
             digits.push('.');
         }
         digits.extend(exponent.map(|exponent| format!("e{exponent:+03}")));
-        let body = if letter.is_ascii_uppercase() { digits.to_uppercase() } else { digits }.into();
+        let body = if letter.is_ascii_uppercase() { digits.to_ascii_uppercase() } else { digits }.into();
         Field { prefix: self.sign(is_negative), body, takes_zeros: size.is_finite() }
     }
 

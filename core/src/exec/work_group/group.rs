@@ -135,6 +135,10 @@ impl World for Group<'_> {
         if self.hides(state, access.place.object) { Ok(()) } else { self.outside.access(state, access) }
     }
 
+    fn updated(&mut self, state: &mut State, ty: Type, value: Val) {
+        self.outside.updated(state, ty, value);
+    }
+
     fn fence(&mut self, state: &mut State, site: Site, ordering: Ordering) -> Result<()> {
         self.detector.fence(ordering);
         self.outside.fence(state, site, ordering)

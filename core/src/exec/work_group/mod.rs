@@ -34,7 +34,8 @@ pub fn run_work_group(
         return Err(Fault::limit(format!("has more than {MAX_ITEMS} work-items in a group")));
     }
     let mut group = Group::new(state, outside, grid, races)?;
-    let mut threads = ids.iter().map(|_| Thread::new(state, kernel, args)).collect::<Result<Vec<_>>>()?;
+    let mut threads =
+        ids.iter().map(|_| Thread::new(state, kernel, args, ids.len())).collect::<Result<Vec<_>>>()?;
     loop {
         let mut first_stop = None;
         for (item, thread) in threads.iter_mut().enumerate() {
@@ -71,9 +72,9 @@ pub fn call_for_work_group(
     call(state, &mut group, function, args)
 }
 
-/// Whether `fault` is a data race or a divergent barrier.
-pub fn is_unsynchronised(fault: &Fault) -> bool {
-    [DATA_RACE, DIVERGENT_BARRIER].iter().any(|cause| fault.cause.starts_with(cause))
+/// The first words of `fault`, if it is a data race or a divergent barrier.
+pub(crate) fn hazard(fault: &Fault) -> Option<&'static str> {
+    [DATA_RACE, DIVERGENT_BARRIER].into_iter().find(|cause| fault.cause.starts_with(cause))
 }
 
 type CallStack = [(Arc<Function>, Inst)];
