@@ -96,7 +96,7 @@ fn llvm_stress_output() {
 fn recorded_cases_in_other_layouts() {
     const LAYOUTS: [&str; 5] = ["E", "E-p:32:32", "e-p:16:16", "e-p:64:64:64:32", "e-i16:32-i32:64-f32:64"];
     if have(&["opt-22"]) {
-        let cases = sample(fixture("cases"), 30).into_iter().filter(|(_, text)| !text.contains("amdgcn"));
+        let cases = sample(fixture("cases"), 30).into_iter();
         survive(cases.zip(LAYOUTS.iter().cycle()).map(|((name, text), layout)| {
             let text = text.replace("target datalayout", "; was");
             (format!("{name} in {layout}"), format!("target datalayout = \"{layout}\"\n{text}"))
@@ -150,7 +150,7 @@ fn unrolling_again_earns_no_more_room() {
             %{name}.more = icmp ne i32 %{name}.next, {trips}\nbr i1 %{name}.more, label %{name}, label %{to}\n"
         )
     };
-    let loops = counted("short", "entry", "long", 2000) + &counted("long", "short", "exit", 6000);
+    let loops = counted("short", "entry", "long", 2000) + &counted("long", "short", "exit", 3500);
     let text = format!("define void @f(ptr %p) {{\nentry:\nbr label %short\n{loops}exit:\nret void\n}}");
     let output = transform(&text, &["loop-unroll<threshold=4294967295>"; 2].join(","));
     assert_eq!(output.matches("store volatile").count(), 2000 + 1);

@@ -28,6 +28,8 @@ struct LoopData {
     header: Block,
     latches: Vec<Block>,
     parent: Option<Loop>,
+    /// The parent or a loop further out, so spaced that any is reached in few leaps (Myers, 1983).
+    leap: Option<Loop>,
     depth: u32,
     stretch: Range<usize>,
 }
@@ -86,6 +88,14 @@ impl Loops {
     /// The loops that hold `block`, from the inside out.
     pub fn around(&self, block: Block) -> impl Iterator<Item = Loop> {
         std::iter::successors(self.innermost(block), |&id| self.parent(id))
+    }
+
+    /// The outermost loop that holds `block` but not `other`.
+    pub fn outermost_without(&self, block: Block, other: Block) -> Option<Loop> {
+        let lacks_other = |&id: &Loop| !self.contains(id, other);
+        let outwards =
+            |&id: &Loop| self.loops[id].leap.filter(lacks_other).or(self.parent(id).filter(lacks_other));
+        std::iter::successors(self.innermost(block).filter(lacks_other), outwards).last()
     }
 
     pub fn headed_by(&self, block: Block) -> Option<Loop> {
@@ -176,7 +186,8 @@ impl Loops {
     /// Walks back from the latches. An inner loop is passed in one step, by way of its header.
     fn discover(&mut self, cfg: &Cfg, header: Block, latches: Vec<Block>, shortcuts: &mut Shortcuts) {
         let mut pending = latches.clone();
-        let id = self.loops.push(LoopData { header, latches, parent: None, depth: 1, stretch: 0..1 });
+        let id =
+            self.loops.push(LoopData { header, latches, parent: None, leap: None, depth: 1, stretch: 0..1 });
         self.innermost[header] = Some(id);
         while let Some(block) = pending.pop() {
             let (first, size) = match self.innermost[block].map(|inner| outermost(shortcuts, inner)) {
@@ -209,10 +220,20 @@ impl Loops {
             (self.order[place], self.places[block]) = (block, Some(place));
             if let Some(id) = headed {
                 self.loops[id].depth += around.map_or(0, |around| self.depth(around));
+                self.loops[id].leap = around.map(|parent| self.leap_from_inside(parent));
                 self.loops[id].stretch = place..place + size;
                 next_inside[id] = place + 1;
             }
         }
+    }
+
+    /// Two leaps of one length make a longer one.
+    fn leap_from_inside(&self, parent: Loop) -> Loop {
+        let double = self.loops[parent].leap.and_then(|near| {
+            let far = self.loops[near].leap?;
+            (self.depth(parent) + self.depth(far) == 2 * self.depth(near)).then_some(far)
+        });
+        double.unwrap_or(parent)
     }
 }
 

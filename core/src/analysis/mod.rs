@@ -1,14 +1,14 @@
 //! Facts about a function. An analysis only reads, and holds until the function changes.
 
-pub mod address;
-pub mod alias;
-pub mod arithmetic;
+pub(crate) mod address;
+pub(crate) mod alias;
+pub(crate) mod arithmetic;
 pub mod cfg;
 pub mod dominators;
-pub mod effects;
+pub(crate) mod effects;
 pub mod kernel;
-pub mod known_bits;
+pub(crate) mod known_bits;
 pub mod loops;
-pub mod masked;
-pub mod shapes;
+pub(crate) mod masked;
+pub(crate) mod shapes;
 pub mod trips;

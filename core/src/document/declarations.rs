@@ -53,6 +53,7 @@ impl Environment {
                 address_taken.entry(function.clone()).or_default().push(block.clone());
             }
         }
+        tables.declarations.definitions = position;
         let (declarations, diagnostics) = tables.finish();
         Environment { declarations, shorthands, definitions, address_taken, diagnostics }
     }
@@ -114,6 +115,14 @@ impl Tables {
         if !tables.data_layout.is_known {
             tables.data_layout =
                 tables.triple.as_deref().and_then(DataLayout::for_triple).unwrap_or_default();
+        }
+        // LLVM demands this of AMDGPU, whatever the layout says.
+        if tables
+            .triple
+            .as_deref()
+            .is_some_and(|triple| triple.starts_with("amdgcn") || triple.starts_with("r600"))
+        {
+            tables.data_layout.alloca_space = 5;
         }
         self.diagnostics.extend(self.endless_struct());
         let declarations = Arc::new(self.declarations);

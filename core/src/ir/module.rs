@@ -15,6 +15,8 @@ pub struct Declarations {
     /// In text order.
     pub globals: Vec<Arc<Global>>,
     pub global_index: FxHashMap<Symbol, usize>,
+    /// How many of them are functions with a body.
+    pub definitions: usize,
     pub attribute_groups: FxHashMap<u32, Attributes>,
     pub metadata: FxHashMap<u32, Metadata>,
     pub named_metadata: FxHashMap<String, Vec<Metadata>>,

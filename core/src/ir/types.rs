@@ -4,7 +4,7 @@
 //! stored once for the whole process. That is how threads and cached functions share types. A named
 //! struct is only its name: its fields belong to the module, which the user may edit.
 
-use super::Name;
+use super::{Constant, Name};
 use internment::Intern;
 use itertools::Itertools;
 use std::fmt;
@@ -239,14 +239,21 @@ pub enum Dialect {
     OpaquePointers,
     /// Pointers have pointee types, and `poison`, which came with LLVM 12, may not exist.
     TypedPointers,
+    /// The text has `poison` but no pointer. Every LLVM reads typed pointers, so it gets those.
+    TypedPointersAndPoison,
 }
 
 impl Dialect {
     pub fn pointer_to(self, ty: Type, space: u32) -> Type {
         match self {
             Dialect::OpaquePointers => Type::Ptr(space),
-            Dialect::TypedPointers => Type::TypedPtr(Intern::new(Pointee { ty, space })),
+            _ => Type::TypedPtr(Intern::new(Pointee { ty, space })),
         }
+    }
+
+    /// A value that nothing may rely on: `poison`, or `undef` for an LLVM that may lack it.
+    pub fn poison(self, ty: Type) -> Constant {
+        if self == Dialect::TypedPointers { Constant::undef(ty) } else { Constant::poison(ty) }
     }
 }
 

@@ -15,6 +15,8 @@ pub struct Context<'a> {
     group_size: Option<[u32; 3]>,
     line_of: Option<&'a dyn Fn(Span) -> u32>,
     findings: RefCell<Findings>,
+    /// The defects that the safe rules avoided. They are told after what the pass did.
+    asides: RefCell<Vec<Remark>>,
     defects_named: RefCell<FxHashSet<(&'static str, Inst)>>,
 }
 
@@ -64,12 +66,15 @@ impl<'a> Context<'a> {
             group_size,
             line_of,
             findings: RefCell::default(),
+            asides: RefCell::default(),
             defects_named: RefCell::default(),
         }
     }
 
     pub(super) fn finish(self) -> Findings {
-        self.findings.into_inner()
+        let mut findings = self.findings.into_inner();
+        findings.remarks.extend(self.asides.into_inner());
+        findings
     }
 
     // Knobs
@@ -105,14 +110,18 @@ impl<'a> Context<'a> {
     pub fn avoids(&self, defect: &Defect, inst: Inst) -> bool {
         let Defect { name, effect, is_imitated } = *defect;
         let (kind, outcome) = match (self.follows_upstream(), is_imitated) {
-            (true, true) => (RemarkKind::Defect, "So does this run."),
+            (true, true) => (RemarkKind::Defect, "With `rules=upstream`, so does this run."),
             (true, false) => (RemarkKind::Warning, "That is never imitated: the safe rule applies."),
             (false, _) => (RemarkKind::Note, "The safe rules avoid that."),
         };
         if self.is_explaining() && self.defects_named.borrow_mut().insert((name, inst)) {
-            self.remark(|| {
-                Remark::new(kind, inst, format!("The published pass {effect}. {outcome}")).with_code(name)
-            });
+            let remark =
+                Remark::new(kind, inst, format!("The published pass {effect}. {outcome}")).with_code(name);
+            if kind == RemarkKind::Note {
+                self.asides.borrow_mut().push(remark)
+            } else {
+                self.remark(|| remark)
+            }
         }
         kind != RemarkKind::Defect
     }

@@ -20,14 +20,15 @@ pub mod scalarize_iv;
 mod simplifycfg;
 pub mod subcfg;
 pub mod switch;
-pub mod toolbox;
+mod toolbox;
 
-pub use context::{Context, Defect, Findings, Surroundings};
+pub(crate) use context::{Findings, Surroundings};
 pub use knob::{Knob, Values};
 pub use pipeline::{Pipeline, Step};
 pub use remark::{Offer, Picture, Remark, RemarkKind};
 
 use crate::ir::Function;
+use context::{Context, Defect};
 
 pub struct Pass {
     pub name: &'static str,
@@ -35,7 +36,7 @@ pub struct Pass {
     pub help: &'static str,
     pub on_by_default: bool,
     pub knobs: &'static [Knob],
-    pub run: fn(&mut Function, &Context),
+    run: fn(&mut Function, &Context),
 }
 
 const RULES: Knob = Knob::choice(

@@ -81,6 +81,11 @@ impl Remark {
         self
     }
 
+    /// With one more sentence.
+    pub(super) fn adding(self, sentence: &str) -> Remark {
+        Remark { text: format!("{} {sentence}", self.text), ..self }
+    }
+
     pub fn with_code(self, code: &str) -> Remark {
         Remark { code: Some(code.into()), ..self }
     }

@@ -130,20 +130,23 @@ pub fn too_deep(text: &str) -> Option<usize> {
     None
 }
 
-/// The first pointer type decides. LLVM reads a text that has both kinds as opaque throughout.
+/// The first pointer type decides, and LLVM reads a text that has both kinds as opaque throughout.
+/// A text with none is taken to be as old as its words allow.
 pub fn dialect(text: &str) -> Dialect {
-    let evidence = |(_, code): (usize, &[u8])| {
-        let mut words = code.split_inclusive(|&byte| !is_name_byte(byte) && !b"%@!:".contains(&byte));
-        words.find_map(|word| match word {
-            [.., b'*'] => Some(Dialect::TypedPointers),
-            [b'p', b't', b'r'] => Some(Dialect::OpaquePointers),
-            [b'p', b't', b'r', after] if !is_name_byte(*after) && *after != b':' => {
-                Some(Dialect::OpaquePointers)
-            }
-            _ => None,
-        })
-    };
-    code(text).find_map(evidence).unwrap_or_default()
+    const NEWER_THAN_TYPED_POINTERS: [&[u8]; 8] =
+        [b"memory", b"nofpclass", b"range", b"splat", b"disjoint", b"nneg", b"samesign", b"dbg_value"];
+    let is_boundary = |&byte: &u8| !is_name_byte(byte) && !b"%@!:*".contains(&byte);
+    let mut oldest = Dialect::TypedPointers;
+    for word in code(text).flat_map(|(_, code)| code.split(is_boundary)) {
+        match word {
+            b"ptr" => return Dialect::OpaquePointers,
+            b"poison" if oldest == Dialect::TypedPointers => oldest = Dialect::TypedPointersAndPoison,
+            _ if word.contains(&b'*') => return Dialect::TypedPointers,
+            _ if NEWER_THAN_TYPED_POINTERS.contains(&word) => oldest = Dialect::OpaquePointers,
+            _ => {}
+        }
+    }
+    oldest
 }
 
 /// Each `%name`, `@name`, `$name`, `!name` and `#0` in `text`, as typed, with its offset.

@@ -13,10 +13,10 @@ fn ordinary_c_has_its_neighbouring_loads_and_stores_coalesced() {
     let passes = format!("{EXTENDED},{STORES},dce");
     for (name, loads, stores) in [
         ("stencil", "8 loads → 3", "2 stores → 1"),
-        ("laplace", "3 loads → 1", "no store here"),
+        ("laplace", "3 loads → 1, 2 left", "no store here"),
         ("premultiply", "4 loads → 1", "4 stores → 1"),
         ("transform", "20 loads → 2", "4 stores → 1"),
-        ("advance", "7 loads → 1", "3 stores → 1"),
+        ("advance", "7 loads → 1", "3 stores → 1, 1 left"),
     ] {
         let stages = explain(&text, &passes, name).stages;
         assert_eq!((&*stages[0].summary, &*stages[1].summary), (loads, stores), "@{name}");

@@ -131,3 +131,42 @@ fn settings_beyond_upstream_stay_safe_and_say_so() {
     remark_with(&text, passes, "so the safe rules apply");
     assert_eq!(crate::blocks(&text, passes), ["0 <3 x i32> align 1"]);
 }
+
+#[test]
+fn a_lone_load_is_told_what_keeps_its_neighbours_away() {
+    let text = function("ptr %p", "load i32 %p+0; br label %next; next:; load i32 %p+12");
+    remark_with(&text, LOADS, "shares its base with the load on line 7, but that is in another basic block");
+
+    let text = function("ptr %p, i32 %i", "%j = add i32 %i, 1; %k = zext i32 %j to i64; load i8 %p+%k");
+    remark_with(&text, LOADS, "Its index `%j` may wrap around");
+
+    let walk = "br label %loop; loop:; %i = phi i64 [0, %0], [%j, %loop]; load i32 %p+%i; %j = add i64 %i, 4
+        %more = icmp ult i64 %j, 32; br i1 %more, label %loop, label %exit; exit:";
+    let text = function("ptr %p, i64 %n", walk);
+    let offer = remark_with(&text, LOADS, "would put its 8 trips side by side").offer;
+    assert_eq!(offer, Some(Offer::SwitchOn { pass: "loop-unroll".into() }));
+    assert_eq!(remark_with(&text.replace("%j, 32", "%j, %n"), LOADS, "no group spans two trips").offer, None);
+}
+
+#[test]
+fn a_barrier_comes_with_a_cure_that_works() {
+    for (params, between, advice, promise) in [
+        ("ptr %p, ptr %q", "store i32 0, ptr %q", "With `noalias` on `%p` (`restrict` in C),", "noalias"),
+        ("ptr noalias %p", "call void @trace()", "With `dereferenceable(16)` on `%p`", "dereferenceable(16)"),
+    ] {
+        let body = format!("load i32 %p+0; {between}; load i32 %p+12");
+        let text = |params: &str| function(params, &body) + "declare void @trace()";
+        remark_with(&text(params), crate::EXTENDED, advice);
+        assert_eq!(stage(&text(params), crate::EXTENDED, "f").summary, "2 loads stay apart");
+        let cured = text(&params.replace("%p", &format!("{promise} %p")));
+        assert_eq!(stage(&cured, crate::EXTENDED, "f").summary, "2 loads → 1");
+    }
+}
+
+#[test]
+fn a_numbered_load_is_drawn_with_the_name_of_its_address() {
+    let text = function("ptr %p", "load i32 %p+0; load i32 %p+12").replace("%v1", "%1");
+    let stage = stage(&text, LOADS, "f");
+    let names: Vec<_> = groups(&stage)[0].members.iter().map(|member| &member.name).collect();
+    assert_eq!(names, ["%v0", "*%a1"]);
+}

@@ -92,6 +92,10 @@ fn a_loop_is_what_reaches_a_latch_without_passing_the_header() {
             assert_eq!(loops.depth(id) as usize, around.count());
             expected.retain(|&block| loops.innermost(block) == Some(id));
             assert_eq!(loops.own_blocks(id).collect::<BTreeSet<_>>(), expected);
+            for other in f.blocks() {
+                let lacking = loops.around(header).filter(|&outer| !loops.contains(outer, other));
+                assert!(loops.outermost_without(header, other) == lacking.last());
+            }
             nested += usize::from(loops.depth(id) > 1);
         }
 

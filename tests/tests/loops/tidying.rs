@@ -80,6 +80,26 @@ fn mem2reg_turns_declarations_into_values() {
 }
 
 #[test]
+fn mem2reg_turns_old_declaration_calls_into_value_calls() {
+    let typed = include_str!("declared.ll");
+    for (text, opt) in [(typed, "opt-14"), (&typed.replace("i32*", "ptr"), "opt-15"), (typed, "opt-22")] {
+        let output = transform(text, "mem2reg");
+        // One for each of three stores and a phi. The array stays in memory, and stays declared.
+        assert_eq!(output.matches("call void @llvm.dbg.value(metadata i32 ").count(), 4, "{output}");
+        assert_eq!(output.matches("call void @llvm.dbg.declare(").count(), 1, "{output}");
+        assert_eq!(output.matches("declare void @llvm.dbg.value(").count(), 1, "{output}");
+        if have(&[opt]) {
+            assert_verifies(opt, &output, "mem2reg");
+            assert_verifies(
+                opt,
+                &transform(text, "mem2reg,loop-unroll,instsimplify,simplifycfg,dce"),
+                "unrolled",
+            );
+        }
+    }
+}
+
+#[test]
 fn simplifycfg_folds_merges_and_deletes() {
     let text = "define i32 @f(i32 %x) {
         entry:

@@ -111,6 +111,23 @@ fn a_huge_threshold_meets_the_cap() {
 }
 
 #[test]
+fn the_functions_of_a_large_module_share_the_room() {
+    let others: String = (0..3999).map(|n| format!("define void @g{n}() {{ ret void }}\n")).collect();
+    let text = format!("{}\n{others}", counting_to(1000, ""));
+    assert!(
+        remarks(&text, "loop-unroll<threshold=4294967295>", "f")[0].text.contains("may gain only 1140 more")
+    );
+}
+
+#[test]
+fn a_long_instruction_takes_more_room() {
+    let store = format!("store [9000 x i8] c\"{}\", ptr %p", "x".repeat(9000));
+    let unrolls =
+        |extra| loop_count(&transform(&counting_to(1000, extra), "loop-unroll<threshold=9999>"), "f") == 0;
+    assert!(unrolls("store i8 1, ptr %p") && !unrolls(&store));
+}
+
+#[test]
 fn what_may_not_be_copied_is_not() {
     for (extra, declarations, cause) in [
         ("call void @once()", "declare void @once() noduplicate", "noduplicate"),

@@ -126,3 +126,17 @@ fn exception_edges_and_unreachable_rings_are_survived() {
         }
     }
 }
+
+#[test]
+fn addresses_that_a_cast_shares_are_not_written_back() {
+    let scatter = "call void @llvm.masked.scatter.v4i32.v4p0i32(<4 x i32> %iv.copy, <4 x i32*> %words, i32 4, <4 x i1> %mask)";
+    let update = format!("%iv.copy = add <4 x i32> %v, %v\n  {scatter}\n  %iv.next = add");
+    let text = format!("{TARGET}{}", include_str!("typed.ll").replace("%iv.next = add", &update));
+    let comparison = oword::check::compare(
+        &oword_tests::module(&text),
+        &oword_tests::module(&lowered(&text)),
+        "bytes",
+        &Default::default(),
+    );
+    assert!(comparison.agrees(), "{comparison}");
+}

@@ -136,3 +136,69 @@ fn the_work_items_share_one_limit_on_their_values() {
     let outcome = run(&module, "k", &[], &options).unwrap().outcome;
     assert_eq!(outcome, "has more values at once than the interpreter can hold");
 }
+
+#[test]
+fn a_module_without_pointers_stays_valid_for_every_llvm_that_reads_it() {
+    let text = |extra: &str| {
+        format!(
+            "define spir_kernel void @k() {{\nret void\n}}\ndefine i8 @f(i8 %x) {{\n%r = shl i8 %x, 9\nret i8 %r\n}}\n{extra}"
+        )
+    };
+    for (extra, pointer, result, readers) in [
+        ("", "i64* @", "ret i8 undef", &["opt-14", "opt-15", "opt-22"][..]),
+        ("@g = global i8 poison\n", "i64* @", "ret i8 poison", &["opt-14", "opt-15", "opt-22"]),
+        ("declare void @g() memory(none)", "ptr @", "ret i8 poison", &["opt-22"]),
+    ] {
+        let output = transform(&text(extra), "subcfg-formation,instsimplify");
+        assert!(output.contains(pointer) && output.contains(result), "{output}");
+        if have(readers) {
+            readers.iter().for_each(|opt| assert_verifies(opt, &output, extra));
+        }
+    }
+}
+
+#[test]
+fn amdgpu_gets_private_allocas_whatever_its_layout_says() {
+    let text = kernel(
+        "%p = getelementptr i32, ptr %out, i64 %id\n%v = load i32, ptr %p\nBARRIER\nstore i32 %v, ptr %p\nret void",
+        "",
+    );
+    let text = format!("target datalayout = \"e\"\ntarget triple = \"amdgcn-amd-amdhsa\"\n{text}");
+    let output = transform(&text, PASS);
+    assert!(output.contains("addrspace(5)"), "{output}");
+    assert_agreed(check(&text, &output, "k"), &output);
+    if have(&["opt-22"]) {
+        assert_verifies("opt-22", &output, "the kernel");
+    }
+}
+
+/// `depth` loops around a barrier, as C writes them. Every 50th makes two trips and the rest make one.
+fn nest(depth: usize) -> String {
+    let level = |level: usize| {
+        let (above, trips) = (level - 1, if level % 50 == 0 { 2 } else { 1 });
+        format!(
+            "head{level}:\n%i{level} = phi i64 [%id, %body{above}], [%next{level}, %latch{level}]
+            %done{level} = sub i64 %i{level}, %id\n%more{level} = icmp ult i64 %done{level}, {trips}
+            br i1 %more{level}, label %body{level}, label %latch{above}\nbody{level}:\nbr label %head{}
+            latch{level}:\n%old{level} = load i64, ptr %p\n%new{level} = add i64 %old{level}, %i{level}
+            store i64 %new{level}, ptr %p\n%next{level} = add i64 %i{level}, 1\nbr label %head{level}\n",
+            level + 1
+        )
+    };
+    let levels: String = (1..=depth).map(level).collect();
+    let start = "%p = getelementptr i64, ptr %out, i64 %id\nbr label %body0\nbody0:\nbr label %head1";
+    kernel(
+        &format!("{start}\n{levels}head{}:\nBARRIER\nbr label %latch{depth}\nlatch0:\nret void", depth + 1),
+        "",
+    )
+}
+
+#[test]
+fn a_deep_nest_gives_output_of_linear_size() {
+    let text = nest(100);
+    let output = transform(&text, PASS);
+    assert!(output.contains(".latest = alloca"));
+    assert_agreed(check(&text, &output, "k"), "the nest");
+    assert!(!transform(&nest(20), PASS).contains(".latest"));
+    assert!(transform(&nest(1000), PASS).len() < 10 * output.len());
+}

@@ -125,3 +125,25 @@ fn a_barrier_is_refused_only_if_the_ids_prove_that_it_diverges() {
     assert_eq!(guarded("8"), ["barrier-may-diverge"]);
     assert_eq!(guarded("%n64"), ["barrier-may-diverge"]);
 }
+
+#[test]
+fn an_alloca_in_a_loop_is_refused_only_if_its_address_is_kept() {
+    let body = |read: &str| {
+        format!(
+            "br label %loop\nloop:\n%i = phi i32 [0, %entry], [%next, %loop]\n{read}
+            %next = add i32 %i, 1\n%more = icmp ult i32 %next, 3\nbr i1 %more, label %loop, label %exit\nexit:\nret void"
+        )
+    };
+    let fresh = "%a = alloca [2 x i32]\n%b = getelementptr i32, ptr %a, i64 1\nstore i32 %i, ptr %b\nBARRIER";
+    let list = body(&format!(
+        "%last = phi ptr [%out, %entry], [%b, %loop]\n{fresh}\n%v = load volatile i32, ptr %last"
+    ));
+    assert_refused(&kernel(&list, ""), "k", "unsupported-ir");
+    let helper = format!("define void @list(ptr %out) {{\nentry:\n{list}\n}}");
+    assert_refused(&kernel("call void @list(ptr %out)\nret void", &helper), "k", "unsupported-ir");
+    assert!(codes(&kernel(&body(fresh), ""), "k").is_empty());
+    // A callee's allocas end with each call.
+    let helper =
+        format!("define void @once(i32 %i, ptr %out) {{\n{fresh}\nstore ptr %a, ptr %out\nret void\n}}");
+    assert!(codes(&kernel(&body("call void @once(i32 %i, ptr %out)"), &helper), "k").is_empty());
+}

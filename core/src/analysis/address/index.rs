@@ -6,13 +6,14 @@
 use super::{low_bits, wrap};
 use crate::analysis::known_bits::{known_bits, share_no_bit};
 use crate::ir::{BinOp, CastOp, Flags, Function, Inst, Int, Module, Op, Value};
+use crate::sort::sorted_by;
 use itertools::Itertools;
 
 /// How many operations of one index are looked at. What is left counts as unknown values.
 const MAX_STEPS: usize = 128;
 
 /// `scale` bytes for each unit of `value`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Term {
     pub value: Value,
     pub extension: Extension,
@@ -20,7 +21,7 @@ pub struct Term {
 }
 
 /// How a value reaches the index width.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Extension {
     /// It is at least that wide.
     None,
@@ -57,7 +58,12 @@ pub fn combine(terms: Vec<Term>, bits: u32) -> Vec<Term> {
         true => Ok(Term { scale: a.scale.wrapping_add(b.scale), ..a }),
         false => Err((a, b)),
     };
-    let sums = terms.into_iter().sorted().coalesce(add);
+    let key = |term: &Term| match term.value {
+        Value::Inst(inst) => [0, inst.as_u32().into(), term.extension as i64],
+        Value::Param(param) => [1, param.as_u32().into(), term.extension as i64],
+        Value::Const(id) => [2, id.as_u32().into(), term.extension as i64],
+    };
+    let sums = sorted_by(terms, key).into_iter().coalesce(add);
     sums.map(|term| Term { scale: wrap(term.scale, bits), ..term }).filter(|term| term.scale != 0).collect()
 }
 

@@ -71,7 +71,7 @@ pub fn from_f64(kind: FloatKind, value: f64) -> Int {
 
 /// Reads a decimal or hexadecimal number, `inf` or `nan`.
 pub fn parse(kind: FloatKind, text: &str) -> Option<Int> {
-    in_format!(kind, F => text.parse::<F>().ok().map(write))
+    Some(convert_softly(FloatKind::Fp128, kind, &write(text.parse::<ieee::Quad>().ok()?)))
 }
 
 #[inline]

@@ -3,6 +3,9 @@
 //! Every operand is an [`Int`]: a float is its bits, and a pointer is its address.
 
 pub mod float;
+mod instruction;
+
+pub use instruction::evaluate;
 
 use crate::ir::{BinOp, CastOp, Flags, FloatKind, FloatPredicate, Int, IntPredicate, Type};
 use std::cmp::Ordering;

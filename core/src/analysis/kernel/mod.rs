@@ -7,9 +7,9 @@ mod builtins;
 mod marking;
 mod requests;
 
-pub use builtins::{ArgumentField, Builtin, Quantity, Query, is_library_function, split_mangled};
+pub(crate) use builtins::{ArgumentField, Builtin, Quantity, Query, is_library_function, split_mangled};
 pub use marking::{Convention, Marking};
-pub use requests::{Request, requests};
+pub(crate) use requests::{Request, requests};
 
 use crate::ir::{Function, Metadata, Module};
 use rustc_hash::FxHashSet;
@@ -20,7 +20,7 @@ pub const AXES: [&str; 3] = ["x", "y", "z"];
 /// The number of work-items along each axis.
 pub type GroupSize = [u32; 3];
 
-pub struct Kernel {
+pub(crate) struct Kernel {
     pub marking: Marking,
     /// What `get_work_dim` answers.
     pub dimensions: usize,
@@ -71,7 +71,7 @@ impl Kernel {
 }
 
 /// The local id of each work-item, with x changing fastest.
-pub fn work_items([width, height, depth]: GroupSize) -> impl Iterator<Item = [u32; 3]> {
+pub(crate) fn work_items([width, height, depth]: GroupSize) -> impl Iterator<Item = [u32; 3]> {
     itertools::iproduct!(0..depth, 0..height, 0..width).map(|(z, y, x)| [x, y, z])
 }
 

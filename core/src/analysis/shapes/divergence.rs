@@ -10,10 +10,10 @@ use crate::analysis::cfg::Cfg;
 use crate::analysis::kernel::Request;
 use crate::analysis::loops::Loop;
 use crate::ir::{Block, Function, Op};
-use cranelift_entity::EntitySet;
+use cranelift_entity::{EntitySet, SecondaryMap};
 use itertools::Itertools;
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::BinaryHeap;
 
 /// How many blocks all the walks of one kernel may visit before the worst is assumed of the rest.
 const MAX_VISITS: usize = 2_000_000;
@@ -21,7 +21,7 @@ const MAX_VISITS: usize = 2_000_000;
 #[derive(Default)]
 pub(super) struct Divergence {
     pub joins: Vec<Block>,
-    /// The loops that work-items leave in different rounds.
+    /// The loops that work-items leave in different rounds, each after those inside it.
     pub loops: Vec<Loop>,
     /// The blocks with a barrier that only some work-items may reach.
     pub barriers: Vec<Block>,
@@ -35,10 +35,17 @@ pub(super) struct Paths<'a> {
     dead_ends: EntitySet<Block>,
     visits: usize,
     last_label: u32,
-    /// Keyed by place in the order. A back edge comes after its loop's last block, innermost first.
-    frontier: BTreeMap<(usize, Reverse<u32>), Arrival>,
+    /// The targets to visit, by place in the order and by depth. A back edge comes after its loop's
+    /// last block, innermost first.
+    frontier: BinaryHeap<(Reverse<usize>, u32, Block)>,
+    /// What has reached each of them: by forward edges, and by back edges.
+    arrivals: SecondaryMap<Block, [Option<Arrival>; 2]>,
 }
 
+/// The depth that puts a block before any back edge in its place.
+const FORWARD: u32 = u32::MAX;
+
+#[derive(Clone)]
 struct Arrival {
     at: Stop,
     from: Block,
@@ -72,11 +79,19 @@ impl<'a> Paths<'a> {
             requests.iter().filter(|(_, kind)| *kind == Request::Barrier).map(|&(inst, _)| f.block_of(inst)),
         );
         let dead_ends = dead_ends(f, cfg, |block| barriers.contains(block));
-        Paths { subject, barriers, dead_ends, visits: 0, last_label: 0, frontier: BTreeMap::new() }
+        Paths {
+            subject,
+            barriers,
+            dead_ends,
+            visits: 0,
+            last_label: 0,
+            frontier: BinaryHeap::new(),
+            arrivals: SecondaryMap::new(),
+        }
     }
 
     pub fn from(&mut self, branch: Block) -> Divergence {
-        let Subject { cfg, loops, .. } = self.subject;
+        let Subject { f, cfg, loops, .. } = self.subject;
         let mut found = Divergence::default();
         if self.visits > MAX_VISITS {
             return found;
@@ -84,7 +99,7 @@ impl<'a> Paths<'a> {
         self.set_out(cfg.successors(branch).iter().map(|&to| (branch, to)));
         // Once a path has ended, the others can never all meet.
         let mut has_ended = false;
-        while let Some((_, Arrival { at, mut label, is_join, .. })) = self.frontier.pop_first() {
+        while let Some(Arrival { at, mut label, is_join, .. }) = self.next_arrival() {
             if let (Stop::Block(block), true) = (at, is_join) {
                 found.joins.push(block);
                 label = self.new_label();
@@ -109,9 +124,15 @@ impl<'a> Paths<'a> {
                 }
             }
         }
+        let outermost = loops.outermost_without(branch, f.entry());
         let holds_a_barrier = |&id: &Loop| found.barriers.iter().any(|&barrier| loops.contains(id, barrier));
-        found.unsteady_loops.extend(loops.around(branch).last().filter(holds_a_barrier));
+        found.unsteady_loops.extend(outermost.filter(holds_a_barrier));
         if self.visits > MAX_VISITS { self.worst_case() } else { found }
+    }
+
+    fn next_arrival(&mut self) -> Option<Arrival> {
+        let (_, depth, to) = self.frontier.pop()?;
+        self.arrivals[to][usize::from(depth != FORWARD)].take()
     }
 
     fn visit(&mut self, blocks: &[Block], found: &mut Divergence) {
@@ -134,10 +155,12 @@ impl<'a> Paths<'a> {
         let loops = self.subject.loops;
         let (at, after, depth) = match loops.headed_by(to).filter(|&id| loops.contains(id, from)) {
             Some(id) => (Stop::BackEdge(id), *loops.blocks(id).last().unwrap_or(&to), loops.depth(id)),
-            None => (Stop::Block(to), to, u32::MAX),
+            None => (Stop::Block(to), to, FORWARD),
         };
-        let key = (loops.place(after).expect("the block is reachable"), Reverse(depth));
-        let arrival = self.frontier.entry(key).or_insert(Arrival { at, from, label, is_join: false });
+        let arrival = self.arrivals[to][usize::from(depth != FORWARD)].get_or_insert_with(|| {
+            self.frontier.push((Reverse(loops.place(after).expect("the block is reachable")), depth, to));
+            Arrival { at, from, label, is_join: false }
+        });
         if arrival.from == from {
             arrival.label = label;
         }
@@ -153,7 +176,7 @@ impl<'a> Paths<'a> {
         let loops = self.subject.loops;
         Divergence {
             joins: loops.order().to_vec(),
-            loops: loops.outermost_first().collect(),
+            loops: loops.innermost_first().collect(),
             barriers: self.barriers.iter().collect(),
             unsteady_loops: loops.outermost_first().filter(|&id| loops.parent(id).is_none()).collect(),
         }

@@ -171,10 +171,14 @@ impl Solver<'_> {
                 self.revisit(f.phis(join));
             }
         }
-        for id in found.loops {
-            if self.shapes.divergent_loops.insert(id) {
-                let users = insts_of(id).flat_map(|inst| f.users(inst));
-                self.revisit(users.filter(|&user| !loops.contains(id, f.block_of(user))));
+        // Revisiting the users of a loop's values sees to the loops inside it too.
+        let mut covered = None;
+        for id in found.loops.into_iter().rev() {
+            if self.shapes.divergent_loops.insert(id)
+                && covered.is_none_or(|outer| !loops.contains(outer, loops.header(id)))
+            {
+                covered = Some(id);
+                self.revisit(insts_of(id).flat_map(|inst| f.users(inst)));
             }
         }
         for id in found.unsteady_loops {

@@ -4,7 +4,7 @@ use super::Unknown;
 use crate::analysis::arithmetic;
 use crate::analysis::cfg::Cfg;
 use crate::analysis::loops::{Loop, Loops};
-use crate::ir::{CastOp, ConstantKind, Flags, Function, Inst, Int, Op, Type, Value};
+use crate::ir::{CastOp, Constant, Flags, Function, Inst, Int, Op, Value};
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -63,35 +63,15 @@ impl Slice {
 
 impl Values {
     pub fn get<'a>(&'a self, f: &'a Function, value: Value) -> Option<&'a Int> {
-        value.as_inst().map_or_else(|| constant_bits(f, value), |inst| self.0.get(&inst))
+        value.as_inst().map_or_else(|| f.as_constant(value)?.bits(), |inst| self.0.get(&inst))
     }
 
     /// Flags are ignored. Where one is broken the test is poison, and then any count will do.
     fn evaluate(&self, f: &Function, inst: Inst) -> Option<Int> {
-        let (of, ty, flags) = (|value| self.get(f, value), f[inst].ty, Flags::empty());
-        let kind = |value| if let Type::Float(kind) = f.type_of(value) { Some(kind) } else { None };
-        match f[inst].op {
-            Op::Binary { op, lhs, rhs } => arithmetic::binary(op, flags, ty, of(lhs)?, of(rhs)?).ok(),
-            Op::Cast { op, value } => arithmetic::cast(op, flags, f.type_of(value), ty, of(value)?),
-            Op::FNeg(value) => arithmetic::fneg(flags, kind(value)?, of(value)?),
-            Op::ICmp { predicate, lhs, rhs } => {
-                arithmetic::icmp(predicate, flags, of(lhs)?, of(rhs)?).map(Int::from_bool)
-            }
-            Op::FCmp { predicate, lhs, rhs } => {
-                arithmetic::fcmp(predicate, flags, kind(lhs)?, of(lhs)?, of(rhs)?).map(Int::from_bool)
-            }
-            Op::Select { condition, if_true, if_false } => {
-                of(if of(condition)?.is_one() { if_true } else { if_false }).cloned()
-            }
-            _ => of(f.incoming(inst).first()?.value).cloned(),
+        match f.incoming(inst) {
+            [only] => self.get(f, only.value).cloned(),
+            _ => arithmetic::evaluate(f, inst, Flags::empty(), &mut |value| self.get(f, value).cloned()),
         }
-    }
-}
-
-fn constant_bits(f: &Function, value: Value) -> Option<&Int> {
-    match &f.as_constant(value)?.kind {
-        ConstantKind::Int(bits) | ConstantKind::Float(bits) => Some(bits),
-        _ => None,
     }
 }
 
@@ -108,7 +88,7 @@ impl Search<'_> {
     fn add(&mut self, value: Value) -> Result<(), Unknown> {
         let f = self.f;
         let Some(inst) = value.as_inst() else {
-            return constant_bits(f, value).map(drop).ok_or(Unknown::Value(value));
+            return f.as_constant(value).and_then(Constant::bits).map(drop).ok_or(Unknown::Value(value));
         };
         if !self.seen.insert(inst) {
             return Ok(());

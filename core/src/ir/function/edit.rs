@@ -1,7 +1,7 @@
 //! Changing a function. Every edit goes through here, which keeps use lists and the revision right.
 
 use super::{Block, Function, Inst, InstData, Label, Value};
-use crate::ir::{Constant, ConstantKind, DebugRecord, Dialect, Name, Op, Signature, Span, Symbol, Type};
+use crate::ir::{Constant, ConstantKind, DebugRecord, Name, Op, Signature, Span, Symbol, Type};
 use itertools::Itertools;
 use std::sync::Arc;
 
@@ -27,10 +27,7 @@ impl Function {
 
     /// A value that nothing may rely on: `poison`, or `undef` for an LLVM that may lack it.
     pub fn poison(&mut self, ty: Type) -> Value {
-        self.constant(match self.dialect {
-            Dialect::OpaquePointers => Constant::poison(ty),
-            Dialect::TypedPointers => Constant::undef(ty),
-        })
+        self.constant(self.dialect.poison(ty))
     }
 
     /// The address of a global that holds a `value_type`.

@@ -247,6 +247,11 @@ impl Function {
         self.layout.rank(a) < self.layout.rank(b)
     }
 
+    /// A number that rises through each block, for sorting its instructions.
+    pub(crate) fn rank(&self, inst: Inst) -> i64 {
+        self.layout.rank(inst)
+    }
+
     /// One more than the highest instruction id so far.
     pub fn inst_bound(&self) -> usize {
         self.insts.len()

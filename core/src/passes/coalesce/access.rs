@@ -134,10 +134,9 @@ pub fn spread(module: &Module, f: &Function, pointers: Value, count: u32) -> Opt
         at = match f.op_of(at)? {
             Op::Gep { source, base, indices } => {
                 for (lane, offset) in (0..).zip(&mut offsets) {
-                    let indices = indices.iter().map(|&index| {
-                        let index = f.as_constant(index)?;
-                        index.lane(lane).as_ref().unwrap_or(index).as_int().map(low_bits)
-                    });
+                    let indices = indices
+                        .iter()
+                        .map(|&index| f.as_constant(index)?.lane_or_scalar(lane)?.as_int().map(low_bits));
                     *offset = offset.wrapping_add(constant_offset(module, *source, indices)?);
                 }
                 *base

@@ -20,10 +20,7 @@ pub fn vector(cursor: &mut Cursor, element: Type, count: u32, picks: &[Pick]) ->
         return shuffled;
     }
     let ty = Type::vector(element, count);
-    let constant = |pick: &Pick| {
-        let source = cursor.f.as_constant(pick.source)?;
-        if source.ty.is_vector() { source.lane(pick.lane) } else { Some(source.clone()) }
-    };
+    let constant = |pick: &Pick| cursor.f.as_constant(pick.source)?.lane_or_scalar(pick.lane);
     let constants = picks.iter().map(constant).pad_using(count as usize, |_| None).collect_vec();
     let mut vector = cursor.f.poison(ty);
     if constants.iter().any(Option::is_some) {

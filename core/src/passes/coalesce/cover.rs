@@ -13,7 +13,7 @@ use super::proof::Alignment;
 use super::{Fit, span};
 use crate::sort::sorted_by;
 use itertools::Itertools;
-use std::collections::BTreeMap;
+
 use std::iter::successors;
 
 /// A gather stays or goes with all its lanes at once, which a path cannot express. Up to this many
@@ -138,12 +138,16 @@ impl Ruler {
         };
 
         let mut tried: Vec<((Bytes, Fit), Option<usize>)> = Vec::new();
-        let mut frontier = BTreeMap::from([(before(0), Path::default())]);
-        while let Some((state, path)) = frontier.pop_first() {
+        // From right to left. It reaches only one block ahead, so it stays short.
+        let mut frontier = vec![(before(0), Path::default())];
+        while let Some((state, path)) = frontier.pop() {
             let mut reach = |next: State, cost: Cost, last| {
                 let path = Path { cost: path.cost + cost, last };
-                let best = frontier.entry(next).or_insert(path);
-                *best = std::cmp::min_by_key(*best, path, |path| path.cost);
+                match frontier.binary_search_by(|(known, _)| next.cmp(known)) {
+                    Ok(at) if path.cost < frontier[at].1.cost => frontier[at].1 = path,
+                    Ok(_) => {}
+                    Err(at) => frontier.insert(at, (next, path)),
+                }
             };
             let (undecided, next) = match state.piece {
                 Some(index) if index == pieces.len() => {

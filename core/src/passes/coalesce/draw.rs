@@ -17,10 +17,9 @@ pub fn picture(job: &Job, plan: &Plan) -> GroupPicture {
         plan.members().filter(|&(_, fate)| stays(fate)).map(|(member, _)| member).collect();
     let used = hull(members.iter().map(Member::extent)).expect("a group has a member");
 
-    let is_store = job.settings.direction == Direction::Store;
     let member_picture = |(member, fate): (&Member, Fate)| MemberPicture {
         inst: member.inst,
-        name: operand(job.f, member.data.filter(|_| is_store).unwrap_or(member.inst.into())),
+        name: label(job, member),
         ty: member.ty.to_string(),
         lanes: (member.lanes.iter())
             .map(|lane| LanePicture {
@@ -57,6 +56,19 @@ pub fn picture(job: &Job, plan: &Plan) -> GroupPicture {
         threshold: plan.threshold,
         planned_operations: (plan.blocks().len() + staying.len()) as u32,
         bytes: count_bytes(plan, &staying, &used),
+    }
+}
+
+/// Compilers number their loads, but often name the address after the field: `*%mass`.
+fn label(job: &Job, member: &Member) -> String {
+    let is_named = |inst: &Inst| job.f.name_of(*inst).number().is_none();
+    let value =
+        member.data.filter(|_| job.settings.direction == Direction::Store).unwrap_or(member.inst.into());
+    match member.pointer.as_inst().filter(is_named) {
+        Some(address) if value.as_inst().is_some_and(|inst| !is_named(&inst)) => {
+            format!("*{}", job.f.name_of(address))
+        }
+        _ => operand(job.f, value),
     }
 }
 

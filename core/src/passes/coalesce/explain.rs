@@ -4,6 +4,7 @@ use super::Direction;
 use super::bytes::show;
 use super::hints::Hints;
 use super::job::Job;
+use super::lone::Loners;
 use super::member::{Member, Refusal};
 use super::plan::{Fate, Plan};
 use super::reason::reason;
@@ -13,19 +14,27 @@ use crate::passes::Remark;
 use crate::sort::sorted_by;
 use crate::wording::counted;
 use rustc_hash::FxHashSet;
+use std::cell::LazyCell;
 
 pub fn explain(job: &Job, plans: &[Plan], refusals: &[(Inst, Refusal)]) {
     let hints = Hints::new(job, plans);
+    let loners = LazyCell::new(|| Loners::new(job, plans));
     let mut remarks = Vec::new();
     for plan in plans {
         let reason = reason(job, plan);
         let barriers = [plan.group.began_at, plan.group.ended_at].into_iter().flatten();
+        let is_lone = plan.group.members.len() == 1 && barriers.clone().next().is_none();
         let packing = hints.better_packing(plan);
         for (member, fate) in plan.members() {
-            let remark = member_remark(job, plan, member, fate, &reason)
+            let mut remark = member_remark(job, plan, member, fate, &reason)
                 .related_to(barriers.clone().map(|barrier| barrier.inst));
-            let is_replaced = plan.is_accepted() && fate.is_replaced();
-            remarks.push(if is_replaced { remark } else { hints.improve(remark, member.inst, packing) });
+            if !(plan.is_accepted() && fate.is_replaced()) {
+                remark = hints.improve(remark, member.inst, packing);
+                if is_lone && remark.offer.is_none() {
+                    remark = loners.explain(remark, plan);
+                }
+            }
+            remarks.push(remark);
         }
     }
     remarks.extend(refusals.iter().map(|&(inst, refusal)| {
@@ -54,14 +63,18 @@ fn summary(job: &Job, plans: &[Plan], remarks: &[Remark]) -> String {
     let before = accepted.clone().flat_map(Plan::replaced).count();
     let after: usize = accepted.map(|plan| plan.blocks().len()).sum();
     let noun = job.settings.noun();
+    let members: usize = plans.iter().map(|plan| plan.group.members.len()).sum();
     if before > 0 {
-        format!("{} → {after}", counted(before, noun))
+        let others = if members > before { format!(", {} left", members - before) } else { String::new() };
+        format!("{} → {after}{others}", counted(before, noun))
     } else if remarks.is_empty() {
         format!("no {noun} here")
     } else if plans.iter().any(|plan| plan.layout.is_ok()) {
         "below the threshold".into()
     } else if remarks.iter().any(Hints::blames_stack_slots) {
         "values are in stack slots".into()
+    } else if members > 1 {
+        format!("{members} {noun}s stay apart")
     } else {
         "nothing to coalesce".into()
     }
@@ -83,7 +96,14 @@ fn member_remark(job: &Job, plan: &Plan, member: &Member, fate: Fate, reason: &s
         _ if !plan.is_accepted() => format!("Stays. {reason}"),
         Fate::Alone => format!("Stays: no block is worth having for its bytes {bytes}. {reason}"),
         Fate::Replaced | Fate::Stale => {
-            return Remark::applied(member.inst, format!("Coalesced, as bytes {bytes}. {reason}"));
+            // The sum is the same for all of them, so the first gives it.
+            let text = match plan.replaced().next().filter(|first| first.inst != member.inst) {
+                Some(first) => {
+                    format!("Coalesced, as bytes {bytes}, with {}.", job.cx.mention(job.f, first.inst))
+                }
+                None => format!("Coalesced, as bytes {bytes}. {reason}"),
+            };
+            return Remark::applied(member.inst, text);
         }
     };
     Remark::declined(member.inst, text)

@@ -12,6 +12,7 @@ use super::member::{Member, Refusal};
 use super::proof::proven_range;
 use super::{Direction, defects};
 use crate::ir::Inst;
+use crate::sort::sorted_by;
 use rustc_hash::FxHashMap;
 use std::iter::successors;
 
@@ -58,10 +59,8 @@ pub fn scan(job: &Job) -> Scan {
                 scan.groups[start..].iter_mut().for_each(|group| group.members.reverse());
             }
         }
-        scan.groups[start..].sort_by(|a, b| {
-            let (a, b) = (a.members[0].inst, b.members[0].inst);
-            f.precedes(b, a).cmp(&f.precedes(a, b))
-        });
+        let in_order = sorted_by(scan.groups.drain(start..), |group| [f.rank(group.members[0].inst)]);
+        scan.groups.extend(in_order);
     }
     scan
 }

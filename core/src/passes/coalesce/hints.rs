@@ -52,7 +52,7 @@ impl<'a> Hints<'a> {
         let Job { module, f, settings, .. } = *self.job;
         let pointer = Access::of(module, f, inst, settings.direction).map(|access| access.pointer);
         let inputs = pointer.map(|pointer| self.inputs(pointer)).unwrap_or_default();
-        let saying = |hint: &str| Remark { text: format!("{} {hint}", remark.text), ..remark.clone() };
+        let saying = |hint: &str| remark.clone().adding(hint);
 
         if let Some(ty) = inputs.iter().find_map(|&input| self.undefined_source(input)) {
             saying(&format!("The layout of `{ty}` is not defined here, so the offsets cannot be known."))
@@ -81,7 +81,7 @@ impl<'a> Hints<'a> {
     }
 
     pub fn blames_stack_slots(remark: &Remark) -> bool {
-        matches!(remark.offer, Some(Offer::SwitchOn { .. }))
+        matches!(&remark.offer, Some(Offer::SwitchOn { pass }) if pass == "mem2reg")
     }
 
     /// The values that the address `pointer` is computed from.

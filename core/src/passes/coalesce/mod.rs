@@ -5,7 +5,8 @@
 //! 1. `member` recognises an access, and `base` splits its address into a base and an offset.
 //! 2. `group` collects the members of one base, as far as `barrier` lets them move.
 //! 3. `plan` lays out blocks (`span`, `cover` or `runs`) within what `proof` has established.
-//! 4. `explain` and `draw` describe each plan, and `rewrite` carries out those that pay.
+//! 4. `explain` and `draw` describe each plan, with advice from `hints` and `lone`, and
+//!    `rewrite` carries out those that pay.
 
 mod access;
 mod assemble;
@@ -20,6 +21,7 @@ mod group;
 mod hints;
 mod job;
 mod layout;
+mod lone;
 mod member;
 mod origin;
 mod picture;
@@ -38,11 +40,11 @@ use crate::analysis::alias::Aliases;
 use crate::ir::Function;
 use job::{Job, Settings};
 
-pub fn run_loads(f: &mut Function, cx: &Context) {
+pub(super) fn run_loads(f: &mut Function, cx: &Context) {
     run(f, cx, Settings::for_loads(cx));
 }
 
-pub fn run_stores(f: &mut Function, cx: &Context) {
+pub(super) fn run_stores(f: &mut Function, cx: &Context) {
     run(f, cx, Settings::for_stores(cx));
 }
 

@@ -45,7 +45,8 @@ pub enum Direction {
 #[serde(rename_all = "camelCase")]
 pub struct MemberPicture {
     pub inst: Inst,
-    /// `%x`: a load's result, or the value that a store writes.
+    /// `%x`: a load's result, or the value that a store writes. If that has only a number and its
+    /// address has a name, `*%address`.
     pub name: String,
     /// Of the whole value.
     pub ty: String,

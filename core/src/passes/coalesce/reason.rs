@@ -3,12 +3,13 @@
 use super::barrier::{Barrier, Cause};
 use super::bytes::{Bytes, OWORD, hull, length, show};
 use super::group::MAX_OBSTACLES;
-use super::job::{Job, Packing};
+use super::job::{Job, Packing, Reach};
 use super::layout::{Declined, Layout};
 use super::plan::Plan;
 use super::runs::MIN_BYTES;
 use super::{Direction, Fit};
-use crate::ir::Op;
+use crate::analysis::address::Root;
+use crate::ir::{Op, Value};
 use crate::wording::counted;
 use itertools::Itertools;
 
@@ -30,7 +31,7 @@ pub fn reason(job: &Job, plan: &Plan) -> String {
     };
     let earlier = earlier.map(|barrier| barrier_text(job, barrier, "ends the group before this one"));
     let later = later.map(|barrier| barrier_text(job, barrier, "ends this group"));
-    [opening + &verdict].into_iter().chain(earlier).chain(later).join(" ")
+    [opening + &verdict].into_iter().chain(earlier).chain(later).chain(cure(job, plan, &used)).join(" ")
 }
 
 fn weighing(job: &Job, plan: &Plan, layout: &Layout, used: &Bytes) -> String {
@@ -71,15 +72,12 @@ fn declined_text(job: &Job, plan: &Plan, declined: Declined) -> String {
     let base = plan.group.base.describe(job.f);
     match declined {
         Declined::NoMemberLeft => "no member is safe to read with a block".into(),
-        Declined::Lone => format!("no other {noun} of this base can join it"),
-        Declined::TooShort { span } if plan.group.members.len() == 1 => {
+        Declined::TooShort { span } if !plan.group.is_trivial() => {
             format!(
-                "no other {noun} of this base can join it, and a block needs a span of 9 bytes, not {span}"
+                "a block takes whole OWORDs of {OWORD} bytes, and {span} would not fill more than half of one"
             )
         }
-        Declined::TooShort { span } => {
-            format!("a span of {span} does not round up to an OWORD; 9 is the least that does")
-        }
+        Declined::Lone | Declined::TooShort { .. } => format!("no other {noun} of this base can join it"),
         Declined::TooWide { span } => format!("a span of {span} bytes is more than 2 GiB"),
         Declined::TooManyBlocks { span, blocks } => {
             format!(
@@ -133,4 +131,39 @@ fn barrier_text(job: &Job, Barrier { inst, cause }: Barrier, effect: &str) -> St
     let mut mention = job.cx.mention(job.f, inst);
     mention[..1].make_ascii_uppercase();
     format!("{mention} {effect}: {why}.")
+}
+
+/// The promise about an argument that would take away what cuts this group off from the one before.
+fn cure(job: &Job, plan: &Plan, used: &Bytes) -> Option<String> {
+    let (Barrier { inst, cause }, first) = (plan.group.began_at?, &plan.group.members[0]);
+    let address = job.addresses.of(first.pointer)?;
+    let Root::Local(Value::Param(param)) = address.sum.root else { return None };
+    let (name, attributes) = (&job.f.param(param).name, &job.f.param(param).attributes);
+    let is_derived = |operand: Value| {
+        job.f.type_of(operand).is_pointer()
+            && job.addresses.of(operand).is_some_and(|other| other.sum.root == address.sum.root)
+    };
+    match cause {
+        Cause::External | Cause::MayTouch
+            if !attributes.has("noalias") && !job.f[inst].op.operands().into_iter().any(is_derived) =>
+        {
+            let knob = if job.settings.reach == Reach::Ispc && matches!(cause, Cause::External) {
+                " and `reach=extended`"
+            } else {
+                ""
+            };
+            Some(format!(
+                "With `noalias` on `{name}` (`restrict` in C){knob}, other pointers would not count."
+            ))
+        }
+        Cause::MayNotReturn
+            if job.settings.direction == Direction::Load && address.is_direct && used.start >= 0 =>
+        {
+            Some(format!(
+                "With `dereferenceable({})` on `{name}` (`[static N]` in C), these bytes could be read before it.",
+                used.end
+            ))
+        }
+        _ => None,
+    }
 }

@@ -8,20 +8,22 @@ mod remarks;
 mod rewrite;
 
 use super::{Context, Remark};
-use crate::ir::Function;
+use crate::ir::{Function, Module};
 use crate::wording::counted;
-use plan::{Declined, Round};
+use plan::{Declined, Round, bulk};
+use std::ops::RangeInclusive;
 
 /// Each round analyses the whole function.
 const MAX_ROUNDS: usize = 16;
-/// Whatever the threshold, a function gains at most this many instructions, and
-/// [`GROWTH_FACTOR`] more for each that was typed. If copies counted, repeated runs would multiply.
-const BASE_GROWTH: usize = 20_000;
+/// Whatever the threshold, a function gains at most this many instructions for each that was typed,
 const GROWTH_FACTOR: usize = 20;
+/// and an equal share of this many, though within [`SHARES`].
+const MODULE_GROWTH: usize = 4_000_000;
+/// The least is enough for any one loop at the default threshold.
+const SHARES: RangeInclusive<usize> = 500..=20_000;
 
 pub fn run(f: &mut Function, cx: &Context) {
-    let typed = f.all_insts().filter(|&inst| f.span(inst).is_some()).count();
-    let mut room = BASE_GROWTH + GROWTH_FACTOR * typed;
+    let mut room = room(f, cx.module);
     let mut unrolled = Vec::new();
     for _ in 0..MAX_ROUNDS {
         let round = Round::plan(f, cx, &mut room);
@@ -40,6 +42,14 @@ pub fn run(f: &mut Function, cx: &Context) {
         Remark::note(None, format!("Stopped after {MAX_ROUNDS} levels of loops. Another run may find more."))
     });
     cx.summarize(|| summary(&unrolled, [].into_iter()));
+}
+
+/// What earlier passes made counts against it, so that repeated runs do not add up.
+fn room(f: &Function, module: &Module) -> usize {
+    let typed = f.all_insts().filter(|&inst| f.span(inst).is_some()).count();
+    let made: usize = f.all_insts().filter(|&inst| f.span(inst).is_none()).map(|inst| bulk(f, inst)).sum();
+    let share = MODULE_GROWTH / module.declarations().definitions.max(1);
+    (share.clamp(*SHARES.start(), *SHARES.end()) + GROWTH_FACTOR * typed).saturating_sub(made)
 }
 
 /// `unrolled` holds the trips of each loop that is gone.

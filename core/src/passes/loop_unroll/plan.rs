@@ -54,8 +54,9 @@ pub enum Declined {
 /// What a loop holds, inner loops included.
 #[derive(Clone, Copy, Default)]
 struct Contents {
-    phis: usize,
-    others: usize,
+    /// The instructions other than phis.
+    size: usize,
+    bulk: usize,
     is_changing: bool,
 }
 
@@ -70,7 +71,8 @@ impl Round {
         for id in round.loops.innermost_first() {
             let mut own = contents[id];
             for inst in round.loops.own_blocks(id).flat_map(|block| f.insts(block)) {
-                *if f[inst].op.is_phi() { &mut own.phis } else { &mut own.others } += 1;
+                own.size += usize::from(!f[inst].op.is_phi());
+                own.bulk += bulk(f, inst);
             }
             if !own.is_changing {
                 let counted =
@@ -84,8 +86,8 @@ impl Round {
                 }
             }
             if let Some(parent) = round.loops.parent(id) {
-                contents[parent].phis += own.phis;
-                contents[parent].others += own.others;
+                contents[parent].size += own.size;
+                contents[parent].bulk += own.bulk;
                 contents[parent].is_changing |= own.is_changing;
             }
         }
@@ -101,8 +103,8 @@ impl Round {
         contents: Contents,
         room: &mut usize,
     ) -> Result<Plan, Declined> {
-        let (size, test) = (contents.others, trips.test);
-        let needed: BigInt = (&trips.count - 1) * (size + contents.phis);
+        let (size, test) = (contents.size, trips.test);
+        let needed: BigInt = (&trips.count - 1) * contents.bulk;
         let affordable = needed.to_usize().filter(|needed| needed <= room).zip(trips.count.to_usize());
         let estimate =
             Box::new(Estimate { unrolled: size.saturating_sub(2) * &trips.count + 2, trips, size });
@@ -142,4 +144,14 @@ impl Round {
         }
         Ok(())
     }
+}
+
+/// How many ordinary instructions a copy of `inst` weighs as much as. A `switch` or a constant may
+/// be of any length, and a branch adds an input to each phi that it leads to.
+pub fn bulk(f: &Function, inst: Inst) -> usize {
+    const BYTES: usize = 256;
+    const PARTS: usize = 8;
+    let length = f.place(inst).map_or(0, |span| (span.end - span.start) as usize);
+    let inputs = f[inst].op.successors().into_iter().flat_map(|block| f.phis(block)).count();
+    1 + length / BYTES + (inputs + f.debug_records(inst).len()) / PARTS
 }

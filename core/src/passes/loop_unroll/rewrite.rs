@@ -129,6 +129,6 @@ fn repair_uses_outside(f: &mut Function, loops: &[Unrolled]) {
         }
     }
     let mut ssa = Ssa::new(f);
-    ssa.rebuild_all(f, &values);
+    ssa.rebuild(f, &values);
     ssa.finish(f);
 }

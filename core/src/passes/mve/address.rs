@@ -30,15 +30,20 @@ pub struct Split {
     pub extension: Option<Inst>,
 }
 
-/// The instruction that computes `pointer`, past the casts that typed pointers need.
-pub fn gep_behind(f: &Function, pointer: Value) -> Option<Gep<'_>> {
-    let uncast = |&value: &Value| match *f.op_of(value)? {
+/// `pointer`, and then what lies behind each of the casts that typed pointers need.
+pub fn uncast(f: &Function, pointer: Value) -> impl Iterator<Item = Value> {
+    let source = |&value: &Value| match *f.op_of(value)? {
         Op::Cast { op: CastOp::Bitcast, value: source } => {
             Some(source).filter(|&source| f.type_of(source).matches(f.type_of(value)))
         }
         _ => None,
     };
-    let inst = std::iter::successors(Some(pointer), uncast).take(MAX_CHAIN).last()?.as_inst()?;
+    std::iter::successors(Some(pointer), source).take(MAX_CHAIN)
+}
+
+/// The `getelementptr` that computes `pointer`.
+pub fn gep_behind(f: &Function, pointer: Value) -> Option<Gep<'_>> {
+    let inst = uncast(f, pointer).last()?.as_inst()?;
     let Op::Gep { source, base, indices } = &f[inst].op else { return None };
     Some(Gep { inst, element: *source, base: *base, indices })
 }

@@ -20,8 +20,10 @@ pub const FOLD_ADDRESS_SPACE: Defect =
 
 // Pushing
 
-pub const PUSH_SHL_SWAPPED: Defect =
-    Defect::imitated("push-shl-swapped", "takes this shift by the counter for a shift of the counter");
+pub const PUSH_SHL_SWAPPED: Defect = Defect::imitated(
+    "push-shl-swapped",
+    "takes this `k << counter` for `counter << k`, and so computes wrong addresses",
+);
 pub const PUSH_LIVE_PHI: Defect =
     Defect::imitated("push-live-phi", "moves the counter although something else still reads its increment");
 pub const PUSH_KEEPS_FLAGS: Defect = Defect::imitated(

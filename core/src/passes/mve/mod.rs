@@ -19,7 +19,7 @@ mod refusal;
 mod rewrite;
 mod sweeper;
 
-pub use address::scalar_root;
+pub(crate) use address::scalar_root;
 pub use picture::{AccessPicture, Form, Lane, Moved, Refused, Round};
 
 use super::toolbox::dead::delete_unused;
@@ -50,7 +50,7 @@ struct Prepared {
     moved: Vec<Moved>,
 }
 
-pub fn run(f: &mut Function, cx: &Context) {
+pub(super) fn run(f: &mut Function, cx: &Context) {
     let accesses = accesses(cx.module, f);
     if accesses.is_empty() {
         return cx.summarize(|| "no gather or scatter".into());

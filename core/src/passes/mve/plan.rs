@@ -1,13 +1,14 @@
 //! Choosing the form of one access: the first that applies, from the best to the plainest.
 
-use super::address::{Split, lane_bits, shift, split};
+use super::address::{Split, lane_bits, shift, split, uncast};
 use super::counter::{Counter, has_room, has_two_uses, stepped};
 use super::refusal::Refusal;
 use super::{Flow, Form, REGISTER_BITS, defects};
 use crate::analysis::loops::Loop;
 use crate::analysis::masked::{MaskedAccess, Transfer};
 use crate::ir::{CastOp, Constant, ConstantKind, Function, Inst, Int, Op, Type, Value};
-use crate::passes::Context;
+use crate::passes::{Context, Defect};
+use itertools::chain;
 use std::cell::LazyCell;
 
 /// An immediate has a sign and seven bits, and counts words.
@@ -113,7 +114,7 @@ impl Planner<'_> {
         if self.is_narrow() && ty.scalar().is_float() { Err(Refusal::NarrowFloats(ty)) } else { Ok(()) }
     }
 
-    fn avoids(&self, defect: &crate::passes::Defect) -> bool {
+    fn avoids(&self, defect: &Defect) -> bool {
         self.cx.avoids(defect, self.access.inst)
     }
 
@@ -144,10 +145,8 @@ impl Planner<'_> {
         if !has_room(f, counter.start.block, &[counter.start.value, base]) {
             return Err(Refusal::NoRoom);
         }
-        let shared = [Some(increment), split.extension]
-            .into_iter()
-            .flatten()
-            .find(|&inst| f.only_user(inst).is_none());
+        let casts = uncast(f, self.access.address).filter_map(Value::as_inst);
+        let shared = chain!([increment], split.extension, casts).find(|&inst| f.only_user(inst).is_none());
         let defect = if self.precedes_uses_of(increment) {
             defects::WRITEBACK_LIVE_INDEX
         } else {

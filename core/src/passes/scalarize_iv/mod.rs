@@ -29,7 +29,7 @@ use rewrite::Builder;
 const MAX_GROWTH: usize = 100_000;
 const MAX_PICTURES: usize = 100;
 
-pub fn run(f: &mut Function, cx: &Context) {
+pub(super) fn run(f: &mut Function, cx: &Context) {
     if !f.all_insts().any(|inst| is_extract(f, inst)) {
         return cx.summarize(|| "no lane is read".into());
     }

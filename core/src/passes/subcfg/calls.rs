@@ -1,6 +1,7 @@
 //! Bringing every barrier and query into the kernel itself, where they can be seen.
 
 use super::MAX_INSTS;
+use super::pointers::refuse_accumulating_alloca;
 use super::prepare::Prepared;
 use super::refusal::{Reason, Refusal, refuse_odd_control_flow};
 use crate::analysis::kernel::{Builtin, Kernel, Marking, Quantity, Request};
@@ -42,6 +43,7 @@ pub fn inline_callees(module: &Module, kernel: &Kernel, prepared: &mut Prepared)
             let text = format!("inlining `{name}` would take it past {MAX_INSTS} instructions");
             return Err(Refusal::new(Reason::TooLarge, call, text));
         }
+        refuse_accumulating_alloca(module, callee).map_err(|refusal| refusal.within(name, call))?;
         let copy = inline(module, f, call, callee, declarations);
         pending.extend(copy.insts.into_iter().map(|inst| (inst, Some(history.len()))));
         seams.extend(copy.seams);
@@ -87,7 +89,7 @@ fn why_not_inlined(call: Inst, callee: &Function, is_recursive: bool) -> Refusal
     let name = callee.name();
     let because = match refuse_odd_control_flow(callee) {
         _ if is_recursive => "it is recursive",
-        Err(refusal) => return Refusal::new(refusal.reason, call, format!("in `{name}`, {}", refusal.text)),
+        Err(refusal) => return refusal.within(name, call),
         Ok(()) => "it is variadic, or this call gives it another type",
     };
     let text = format!("`{name}` reaches a barrier or a query, and cannot be inlined because {because}");
@@ -146,7 +148,7 @@ fn refuse_hidden_calls(module: &Module, f: &Function, graph: &CallGraph) -> Resu
     let call = f
         .all_insts()
         .find(|&inst| graph.callee(f, inst).is_some_and(|callee| callers.contains(callee.name())));
-    Err(Refusal::new(refusal.reason, call, format!("in `{culprit}`, {}", refusal.text)))
+    Err(refusal.within(culprit, call))
 }
 
 /// A function whose address is taken and that is, or reaches, a barrier or a query.

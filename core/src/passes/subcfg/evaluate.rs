@@ -3,7 +3,7 @@
 use super::Facts;
 use crate::analysis::arithmetic;
 use crate::analysis::kernel::Quantity;
-use crate::ir::{Inst, Int, Op, Value};
+use crate::ir::{Inst, Int, Value};
 use rustc_hash::FxHashMap;
 
 /// The most instructions in one such computation, which also bounds the recursion.
@@ -38,22 +38,9 @@ impl Evaluator<'_> {
             let answers = if query.quantity == Quantity::LocalId { self.id } else { *group_size };
             return Some(Int::new(64, answers[query.axis].into()));
         }
-        let (ty, flags) = (f[inst].ty, f[inst].flags);
-        match f[inst].op {
-            _ if !ty.is_int() => None,
-            Op::Binary { op, lhs, rhs } => {
-                arithmetic::int_binary(op, flags, &self.value(lhs)?, &self.value(rhs)?).ok()
-            }
-            Op::ICmp { predicate, lhs, rhs } => {
-                arithmetic::icmp(predicate, flags, &self.value(lhs)?, &self.value(rhs)?).map(Int::from_bool)
-            }
-            Op::Cast { op, value } => arithmetic::cast(op, flags, f.type_of(value), ty, &self.value(value)?),
-            Op::Select { condition, if_true, if_false } => {
-                let chosen = if self.value(condition)?.is_zero() { if_false } else { if_true };
-                self.value(chosen)
-            }
-            Op::Freeze(value) => self.value(value),
-            _ => None,
+        if !f[inst].ty.is_int() {
+            return None;
         }
+        arithmetic::evaluate(f, inst, f[inst].flags, &mut |operand| self.value(operand))
     }
 }

@@ -6,7 +6,7 @@
 //!
 //! 1. `prepare` gives a copy of the kernel a plain form (with `calls` and `respell`).
 //! 2. `split` finds the sub-CFGs, and `divergent` refuses barriers that surely diverge.
-//! 3. `storage` and `allocas` choose the homes.
+//! 3. `liveness` finds the values that need a home, and `storage` and `allocas` choose it.
 //! 4. `build` writes the loops, and `explain` the remarks and the picture.
 
 mod allocas;
@@ -15,6 +15,7 @@ mod calls;
 mod divergent;
 mod evaluate;
 mod explain;
+mod liveness;
 mod picture;
 mod pointers;
 mod prepare;
@@ -43,7 +44,7 @@ use storage::Kept;
 /// The most instructions that inlining or the copying of shared blocks may lead to.
 const MAX_INSTS: usize = 1_000_000;
 
-pub fn run(f: &mut Function, cx: &Context) {
+pub(super) fn run(f: &mut Function, cx: &Context) {
     let Some(kernel) = Kernel::of(cx.module, f) else { return explain::not_a_kernel(f, cx) };
     let mut prepared = Prepared::new(f.clone());
     match prepared.prepare(&kernel, cx).and_then(|()| plan(&kernel, &prepared, cx)) {

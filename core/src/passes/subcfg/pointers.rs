@@ -1,5 +1,7 @@
 //! Following a pointer to private memory through everything derived from it.
 
+use super::refusal::{Reason, Refusal};
+use crate::analysis::loops::Loops;
 use crate::ir::{CastOp, Function, Inst, Module, Op, Value};
 use rustc_hash::FxHashSet;
 
@@ -46,6 +48,25 @@ pub fn uses_of_pointer(module: &Module, f: &Function, root: Value) -> Vec<(Inst,
         }
     }
     uses
+}
+
+/// An `alloca` in a loop gives new memory on every trip, and the output has room for only one trip's.
+/// That is enough unless an address is kept, in memory or by a phi, for a later trip.
+pub fn refuse_accumulating_alloca(module: &Module, f: &Function) -> Result<(), Refusal> {
+    let loops = std::cell::LazyCell::new(|| Loops::of(f));
+    let is_kept = |&(user, kind): &(Inst, Use)| kind == Use::Escape || f[user].op.is_phi();
+    let accumulates = |&inst: &Inst| {
+        matches!(f[inst].op, Op::Alloca { .. })
+            && loops.innermost(f.block_of(inst)).is_some()
+            && uses_of_pointer(module, f, inst.into()).iter().any(is_kept)
+    };
+    f.blocks().skip(1).flat_map(|block| f.insts(block)).find(accumulates).map_or(Ok(()), |alloca| {
+        let text = format!(
+            "`{}` is new memory on each trip of its loop, and its address may be kept",
+            f.name_of(alloca)
+        );
+        Err(Refusal::new(Reason::UnsupportedIr, alloca, text))
+    })
 }
 
 fn use_as_argument(module: &Module, f: &Function, inst: Inst, pointer: Value) -> Use {

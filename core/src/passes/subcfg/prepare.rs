@@ -1,7 +1,7 @@
 //! Giving a copy of the kernel the plain form that the later steps rely on.
 
 use super::calls::inline_callees;
-use super::pointers::{Use, uses_of_pointer};
+use super::pointers::{Use, refuse_accumulating_alloca, uses_of_pointer};
 use super::refusal::{Reason, Refusal, refuse_odd_control_flow};
 use super::respell::respell_queries;
 use crate::analysis::kernel::{Kernel, Request, requests};
@@ -41,6 +41,7 @@ impl Prepared {
         }
         remove_unreachable(&mut self.f);
         refuse_odd_control_flow(&self.f)?;
+        refuse_accumulating_alloca(cx.module, &self.f)?;
         inline_callees(cx.module, kernel, self)?;
         remove_unreachable(&mut self.f);
         refuse_odd_control_flow(&self.f)?;

@@ -1,6 +1,6 @@
 //! Why a kernel is left as it is.
 
-use crate::ir::{Function, Inst, Op};
+use crate::ir::{Function, Inst, Op, Symbol};
 
 pub struct Refusal {
     pub reason: Reason,
@@ -24,6 +24,11 @@ pub enum Reason {
 impl Refusal {
     pub fn new(reason: Reason, inst: impl Into<Option<Inst>>, text: impl Into<String>) -> Refusal {
         Refusal { reason, inst: inst.into(), text: text.into() }
+    }
+
+    /// A refusal of `callee`, as one of the `call` that leads there.
+    pub fn within(self, callee: &Symbol, call: impl Into<Option<Inst>>) -> Refusal {
+        Refusal::new(self.reason, call, format!("in `{callee}`, {}", self.text))
     }
 
     pub fn collective(inst: Inst, callee: &str) -> Refusal {

@@ -1,18 +1,17 @@
 //! Choosing the cheapest correct home for each value that outlives a barrier.
 
 use super::Facts;
+use super::liveness::crossing_values;
 use super::refusal::{Reason, Refusal};
 use super::state_arrays::StateArrays;
 use crate::analysis::shapes::Shape;
-use crate::ir::{Block, Inst, Op};
-use cranelift_entity::SecondaryMap;
+use crate::ir::Inst;
+
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 /// The most instructions that one recomputed value may take, which also bounds the recursion.
 pub const MAX_RECIPE: usize = 128;
-/// The most pairs of a value and a block that it is live in.
-const MAX_LIVENESS: usize = 30_000_000;
 
 #[derive(Clone, Copy)]
 pub struct Rules {
@@ -139,43 +138,4 @@ impl Recipe {
         }
         Ok(())
     }
-}
-
-/// Each value that is live at a barrier, with those barriers: found by walking back from its uses.
-fn crossing_values(
-    Facts { f, cfg, split, supplied, .. }: &Facts,
-) -> Result<Vec<(Inst, Vec<usize>)>, Refusal> {
-    let mut crossing = Vec::new();
-    if split.barriers().next().is_none() {
-        return Ok(crossing);
-    }
-    let mut last_live = SecondaryMap::<Block, Option<Inst>>::new();
-    let (mut pending, mut work) = (Vec::new(), 0);
-    for inst in
-        f.all_insts().filter(|inst| !supplied.contains_key(inst) && !matches!(f[*inst].op, Op::Alloca { .. }))
-    {
-        for user in f.users(inst).dedup() {
-            // A phi uses its input at the end of the predecessor.
-            let inputs = f.incoming(user).iter().filter(|input| input.value == inst.into());
-            pending.extend(inputs.map(|input| input.block));
-            pending.extend((!f[user].op.is_phi()).then(|| f.block_of(user)));
-        }
-        let mut crosses = Vec::new();
-        while let Some(block) = pending.pop() {
-            if block != f.block_of(inst) && last_live[block].replace(inst) != Some(inst) {
-                pending.extend(cfg.predecessors(block));
-                crosses.extend(cfg.predecessors(block).first().and_then(|&before| split.barrier_in(before)));
-                work += 1;
-            }
-        }
-        if work > MAX_LIVENESS {
-            let text = format!("its values are live in over {MAX_LIVENESS} blocks in all");
-            return Err(Refusal::new(Reason::TooLarge, inst, text));
-        }
-        if !crosses.is_empty() {
-            crosses.sort_unstable();
-            crossing.push((inst, crosses));
-        }
-    }
-    Ok(crossing)
 }

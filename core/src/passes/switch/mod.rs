@@ -6,8 +6,8 @@ mod shrink;
 mod widen;
 
 pub use picture::{Bits, BitsRow, SwitchPicture};
-pub use shrink::shrink;
-pub use widen::widen;
+pub(super) use shrink::shrink;
+pub(super) use widen::widen;
 
 use super::Context;
 use crate::ir::{Case, CastOp, Constant, ConstantKind, Cursor, Function, Inst, Op, Type, Value};

@@ -1,7 +1,7 @@
 //! One instruction as text.
 
 use super::constant::flags;
-use crate::ir::{Access, Argument, Atomicity, Block, Call, Constant, DebugPart, DebugRecord, Dialect};
+use crate::ir::{Access, Argument, Atomicity, Block, Call, DebugPart, DebugRecord};
 use crate::ir::{Function, Inst, InstData, Name, Op, Type, Value};
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -91,10 +91,8 @@ impl<'f> Printer<'f> {
             DebugPart::Text(ref text) => write(text),
             DebugPart::Value(value) => match (self.f.surviving(value), self.f.type_of(value)) {
                 (Some(heir), ty) if self.f.type_of(heir) == ty => write(&self.typed(heir)),
-                (_, ty) if self.f.dialect() == Dialect::TypedPointers => {
-                    write(&format_args!("{ty} {}", Constant::undef(ty)))
-                }
-                (_, ty) => write(&format_args!("{ty} {}", Constant::poison(ty))),
+
+                (_, ty) => write(&format_args!("{ty} {}", self.f.dialect().poison(ty))),
             },
         })
     }

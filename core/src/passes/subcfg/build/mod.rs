@@ -12,6 +12,7 @@
 mod frame;
 mod item_loops;
 mod reads;
+mod redefined;
 mod signature;
 
 use super::Plan;
@@ -66,15 +67,12 @@ pub fn work_group_function(plan: &Plan, cx: &Context) -> Function {
 
     let connect = |(piece, loops)| reads::connect(plan, f, &frame, piece, loops);
     let redefined = pieces.iter().zip(&loops).flat_map(connect).collect_vec();
-    let reads = reads::rebuild_ssa(f, &redefined);
+    redefined::reconcile(cx.module, f, &redefined);
+    let reads = redefined.iter().map(|value| value.read);
 
     let lone_inputs = f.all_insts().filter(|&inst| f.incoming(inst).len() == 1).collect_vec();
     remove_trivial_phis(f, &lone_inputs);
-    delete_unused(
-        cx.module,
-        f,
-        reads.into_iter().chain(loops.iter().map(|loops| loops.item)).chain([frame.items]),
-    );
+    delete_unused(cx.module, f, reads.chain(loops.iter().map(|loops| loops.item)).chain([frame.items]));
     merge_straight_lines(f, |block| plan.facts.split.starts_after_barrier(block));
     signature::unmark(cx.module, f);
     output

@@ -3,24 +3,17 @@
 use super::Piece;
 use super::frame::{Frame, Home};
 use super::item_loops::ItemLoops;
+use super::redefined::Redefined;
 use crate::analysis::kernel::{Quantity, Query};
-use crate::ir::{Block, CastOp, Cursor, Function, Inst, Op, Position, Value};
+use crate::ir::{CastOp, Cursor, Function, Inst, Op, Position, Value};
 use crate::passes::subcfg::Plan;
 use crate::passes::subcfg::storage::Storage;
-use crate::passes::toolbox::ssa::Ssa;
+
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-/// A value with two definitions in one piece.
-pub struct Redefined {
-    definition: Inst,
-    /// What a work-item has from the end of `header` until it runs `definition`.
-    read: Value,
-    header: Block,
-}
-
 /// Gives the piece the values that it needs from before its barrier, and stores those that it
-/// defines. Returns those that it both gets and defines, for [`rebuild_ssa`].
+/// defines. Returns those that it both gets and defines.
 pub fn connect(
     plan: &Plan,
     f: &mut Function,
@@ -77,20 +70,6 @@ pub fn connect(
         }
     }
     redefined
-}
-
-/// Makes each use take the definition that its work-item ran last. Returns the reads, which may be unused.
-pub fn rebuild_ssa(f: &mut Function, redefined: &[Redefined]) -> Vec<Value> {
-    let mut ssa = Ssa::new(f);
-    for &Redefined { definition, read, header } in redefined {
-        // A slot is read before the loops, but it counts as a new definition for each work-item.
-        let ty = f[definition].ty;
-        let stand_in = Cursor::before_terminator(f, header).insert(Op::Freeze(read), ty);
-        ssa.rebuild(f, definition, &[stand_in, definition]);
-        f.replace(stand_in, read);
-    }
-    ssa.finish(f);
-    redefined.iter().map(|value| value.read).collect()
 }
 
 /// Makes, at the start of a piece, what a work-item had when it reached the piece's barrier.

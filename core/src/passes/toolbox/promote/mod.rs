@@ -8,6 +8,7 @@ mod debug;
 use super::ssa::{Phi, Replacements, Ssa, Variable};
 use crate::ir::{CastOp, Constant, Function, Inst, Int, Module, Op, Position, Type, Value};
 use crate::passes::Context;
+use crate::sort::sorted_by;
 use itertools::Itertools;
 
 /// A promotable `alloca`, with everything that uses it.
@@ -55,7 +56,7 @@ impl Slot {
         }
         let mut slot =
             Slot { alloca, ty: allocated, loads: Vec::new(), stores: Vec::new(), markers: Vec::new() };
-        for user in users.sorted().dedup() {
+        for user in sorted_by(users, |user| [user.as_u32().into()]).into_iter().dedup() {
             let is_first = slot.loads.is_empty() && slot.stores.is_empty();
             let (list, ty, access) = match &f[user].op {
                 Op::Load { access, .. } => (&mut slot.loads, f[user].ty, access),
@@ -127,7 +128,7 @@ pub fn promote(f: &mut Function, cx: &Context, slots: &[Slot]) -> Vec<Phi> {
     }
     let doomed = slots.iter().flat_map(|slot| slot.stores.iter().chain(&slot.markers).chain([&slot.alloca]));
     // In text order, so that debug records are handed on in one sweep.
-    doomed.sorted().for_each(|&inst| f.remove(inst));
+    sorted_by(doomed, |inst| [inst.as_u32().into()]).into_iter().for_each(|&inst| f.remove(inst));
 
     let phis = ssa.finish(f);
     declarations.describe_phis(f, &phis);

@@ -1,7 +1,7 @@
 //! Computing instructions whose operands are all constants, lane by lane.
 
 use crate::analysis::arithmetic::{self, Undefined, float};
-use crate::ir::{CastOp, ConstExpr, Constant, ConstantKind, Dialect, ExprOp, Function, Inst, InstData};
+use crate::ir::{CastOp, ConstExpr, Constant, ConstantKind, ExprOp, Function, Inst, InstData};
 use crate::ir::{Int, Module, Op, Type};
 use std::sync::Arc;
 
@@ -48,11 +48,6 @@ pub fn fold(module: &Module, f: &Function, inst: Inst) -> Option<Constant> {
     }
 }
 
-/// `poison`, or `undef` for an LLVM that may lack it.
-pub fn poison(f: &Function, ty: Type) -> Constant {
-    if f.dialect() == Dialect::TypedPointers { Constant::undef(ty) } else { Constant::poison(ty) }
-}
-
 impl Constant {
     /// One lane of a vector. A scalar counts for every lane.
     pub fn lane_or_scalar(&self, at: u32) -> Option<Constant> {
@@ -74,13 +69,6 @@ fn build(ty: Type, lane: &dyn Fn(u32) -> Option<Constant>) -> Option<Constant> {
     })
 }
 
-fn bits(constant: &Constant) -> Option<&Int> {
-    match &constant.kind {
-        ConstantKind::Int(bits) | ConstantKind::Float(bits) => Some(bits),
-        _ => None,
-    }
-}
-
 fn from_bits(ty: Type, bits: Int) -> Option<Constant> {
     match ty {
         Type::Int(_) => Some(Constant::int(bits)),
@@ -95,7 +83,7 @@ fn from_bits(ty: Type, bits: Int) -> Option<Constant> {
 /// One lane. Undefined behaviour is left where it is, for the interpreter to report.
 fn compute(f: &Function, data: &InstData, operands: &[Constant]) -> Option<Constant> {
     let (ty, flags, from) = (data.ty.scalar(), data.flags, operands[0].ty);
-    let operand = |index: usize| bits(&operands[index]);
+    let operand = |index: usize| operands[index].bits();
     let result = match (&data.op, from) {
         (Op::Select { .. }, _) => return Some(operands[if operand(0)?.is_one() { 1 } else { 2 }].clone()),
         (Op::Freeze(_), _) => Some(operand(0)?.clone()),
@@ -114,7 +102,7 @@ fn compute(f: &Function, data: &InstData, operands: &[Constant]) -> Option<Const
         }
         _ => return None,
     };
-    result.map_or_else(|| Some(poison(f, ty)), |bits| from_bits(ty, bits))
+    result.map_or_else(|| Some(f.dialect().poison(ty)), |bits| from_bits(ty, bits))
 }
 
 /// A `bitcast` that cuts the same bits into other lanes.
@@ -126,7 +114,7 @@ fn regroup(module: &Module, value: &Constant, ty: Type) -> Option<Constant> {
         from_low_end * (total / count)
     };
     let all = (0..value.ty.lanes().unwrap_or(1)).try_fold(Int::zero(total), |all, at| {
-        Some(all.or(&bits(&value.lane_or_scalar(at)?)?.zext_or_trunc(total).shl(place(value.ty, at))))
+        Some(all.or(&value.lane_or_scalar(at)?.bits()?.zext_or_trunc(total).shl(place(value.ty, at))))
     })?;
     let width = total / ty.lanes().unwrap_or(1);
     build(ty, &|at| from_bits(ty.scalar(), all.lshr(place(ty, at)).zext_or_trunc(width)))

@@ -1,6 +1,6 @@
 //! Laws that hold whatever the operands are, such as `x + 0 = x`.
 
-use super::constants::{MAX_LANES, poison};
+use super::constants::MAX_LANES;
 use super::{Equal, Found};
 use crate::analysis::arithmetic::float;
 use crate::analysis::known_bits::known_bits;
@@ -95,7 +95,7 @@ fn binary(f: &Function, op: BinOp, flags: Flags, x: Value, y: Value) -> Found {
         Shl | LShr | AShr
             if is(y, |amount| amount.to_u64().is_none_or(|bits| bits >= amount.width().into())) =>
         {
-            Some((Equal::Constant(poison(f, ty)), "it shifts by the whole width or more"))
+            Some((Equal::Constant(f.dialect().poison(ty)), "it shifts by the whole width or more"))
         }
         And | Or if x == y => same(x, EQUAL),
         Sub | Xor | URem | SRem if x == y => number(ty, 0, EQUAL),

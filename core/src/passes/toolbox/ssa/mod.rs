@@ -8,8 +8,7 @@
 mod frontiers;
 mod replace;
 
-pub(in crate::passes) use replace::Replacements;
-pub use replace::remove_trivial_phis;
+pub use replace::{Replacements, remove_trivial_phis};
 
 use crate::analysis::cfg::Cfg;
 use crate::analysis::dominators::Dominators;
@@ -26,6 +25,7 @@ pub struct Ssa {
     dominators: Dominators,
     frontiers: Frontiers,
     phis: Vec<Phi>,
+    joins_considered: usize,
 }
 
 /// A phi that was made, and the origin of its variable.
@@ -47,16 +47,18 @@ impl Ssa {
     pub fn new(f: &Function) -> Ssa {
         let cfg = Cfg::new(f);
         let dominators = Dominators::new(&cfg);
-        Ssa { frontiers: Frontiers::new(&cfg, &dominators), cfg, dominators, phis: Vec::new() }
+        Ssa {
+            frontiers: Frontiers::new(&cfg, &dominators),
+            cfg,
+            dominators,
+            phis: Vec::new(),
+            joins_considered: 0,
+        }
     }
 
-    /// Makes each use of `old` take whichever of `definitions` ran last. `old` may be among them.
-    pub fn rebuild(&mut self, f: &mut Function, old: Inst, definitions: &[Inst]) {
-        self.rebuild_all(f, &[(old, definitions.to_vec())]);
-    }
-
-    /// [`Ssa::rebuild`] for many values at once, so that a phi that takes them all is edited only once.
-    pub fn rebuild_all(&mut self, f: &mut Function, values: &[(Inst, Vec<Inst>)]) {
+    /// For each value and its definitions, among which it may be, makes its uses take the one that
+    /// ran last. A phi that takes many of the values is edited only once.
+    pub fn rebuild(&mut self, f: &mut Function, values: &[(Inst, Vec<Inst>)]) {
         let users = values.iter().flat_map(|&(old, _)| f.users(old)).unique().collect_vec();
         let uses = users.iter().flat_map(|&user| {
             let inputs = f.incoming(user);
@@ -98,8 +100,14 @@ impl Ssa {
             f.edit(phi, |data| data.op = Op::Phi(inputs));
             made.push(Phi { inst: phi, origin: variable.origin });
         }
+        self.joins_considered += search.joins.len();
         self.phis.extend(made);
         values
+    }
+
+    /// How many blocks could have needed a phi, summed over the variables so far. The work grows with this.
+    pub fn joins_considered(&self) -> usize {
+        self.joins_considered
     }
 
     /// Removes the new phis that turned out to be dead or trivial, and names and returns the rest.
@@ -133,11 +141,9 @@ impl<'a> Search<'a> {
     fn new(ssa: &'a Ssa, f: &Function, variable: &'a Variable, reads: &[Position]) -> Search<'a> {
         let dominators = &ssa.dominators;
         let mut writes = FxHashMap::<Block, Vec<_>>::default();
-        for &write in variable.writes.iter().filter(|write| dominators.contains(f.block_of(write.0))) {
+        let reachable = variable.writes.iter().filter(|write| dominators.contains(f.block_of(write.0)));
+        for &write in sorted_by(reachable, |write| [f.rank(write.0)]) {
             writes.entry(f.block_of(write.0)).or_default().push(write);
-        }
-        for writes in writes.values_mut() {
-            writes.sort_by(|a, b| f.precedes(b.0, a.0).cmp(&f.precedes(a.0, b.0)));
         }
 
         // If one write comes before every read, nothing from outside its subtree is ever seen. That

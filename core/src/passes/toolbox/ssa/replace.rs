@@ -5,7 +5,7 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Default)]
-pub(in crate::passes) struct Replacements {
+pub struct Replacements {
     order: Vec<Inst>,
     heirs: FxHashMap<Inst, Value>,
 }
