@@ -1,5 +1,5 @@
-//! Attributes and metadata attachments. They hold no local values, so each is kept as it was
-//! typed, on one line, and the few that a pass reasons about are looked up by name.
+//! Attributes and metadata attachments. They hold no local values, so each is kept as
+//! text, and the few that a pass reasons about are looked up by name.
 
 use super::{Type, is_name_byte};
 use compact_str::{CompactString, format_compact};

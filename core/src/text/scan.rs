@@ -65,16 +65,19 @@ pub fn skip_space(mut text: &str) -> &str {
     }
 }
 
-/// `text` with a blank in place of the line breaks and comments between two tokens.
-pub fn on_one_line(text: &str) -> Cow<'_, str> {
-    if !text.bytes().any(|byte| matches!(byte, ..b' ' | b';' | b'/')) {
+/// An attribute or attachment as LLVM would space it: with no line breaks or comments, and with no
+/// blank in or before the parentheses of `captures(none)`.
+pub fn tidied(text: &str) -> Cow<'_, str> {
+    let is_odd = |pair: &[u8]| matches!(pair, [..b' ' | b';' | b'/', _] | [b' ', b'(' | b')'] | [b'(', b' ']);
+    if !text.as_bytes().windows(2).any(is_odd) {
         return text.into();
     }
     let (mut line, mut rest) = (String::new(), text);
     while !rest.is_empty() {
         let (token, after) = rest.split_at(leading_name(rest).len().max(rest.ceil_char_boundary(1)));
         rest = skip_space(after);
-        line.extend([token, if rest.len() < after.len() { " " } else { "" }]);
+        let is_tight = token == "(" || rest.starts_with(')') || line.is_empty() && rest.starts_with('(');
+        line.extend([token, if rest.len() < after.len() && !is_tight { " " } else { "" }]);
     }
     line.into()
 }

@@ -43,7 +43,8 @@ fn any_spacing_between_tokens_gives_the_same_output() {
         (messages.collect::<Vec<_>>(), tokens(&session.output(&request).unwrap()).join(" "))
     };
     let mut random = fastrand::Rng::with_seed(1);
-    for text in texts.chain(snippets("valid.txt")) {
+    let with_captures = read(fixture("corpus/compilers/nvptx.O2.ll"));
+    for text in texts.chain([with_captures]).chain(snippets("valid.txt")) {
         let expected = output(&text);
         for gaps in [&[" "][..], &["\n"], &AWKWARD, &MIXED] {
             let spaced: String =

@@ -5,13 +5,13 @@ use super::types::read_type;
 use super::{Read, Shorthands};
 use crate::ir::{Attachment, Attachments, Attribute, Attributes};
 use crate::text::grammar::{Children, Rule, error};
-use crate::text::scan::on_one_line;
+use crate::text::scan::tidied;
 
 /// The attributes that come next, if any.
 pub fn read_attributes(children: &mut Children, short: &Shorthands) -> Read<Attributes> {
     let mut attributes = Attributes::default();
     while let Some(pair) = children.eat(Rule::attribute) {
-        let mut attribute = Attribute::new(&on_one_line(pair.as_str()));
+        let mut attribute = Attribute::new(&tidied(pair.as_str()));
         if let Some(message) = complaint(attribute.name()) {
             return Err(error(&pair, message));
         }
@@ -26,7 +26,7 @@ pub fn read_attributes(children: &mut Children, short: &Shorthands) -> Read<Attr
 pub fn read_attachments(children: &mut Children) -> Attachments {
     Attachments(
         std::iter::from_fn(|| children.eat(Rule::attachment))
-            .map(|pair| Attachment::parse(&on_one_line(pair.as_str())))
+            .map(|pair| Attachment::parse(&tidied(pair.as_str())))
             .collect(),
     )
 }

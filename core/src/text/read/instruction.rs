@@ -10,7 +10,7 @@ use crate::ir::{
 use crate::ir::{Clause, Constant, ConstantKind, Flags, FunctionType, Incoming, InstData, Op, Type, Value};
 use crate::suggest::did_you_mean;
 use crate::text::grammar::{Children, Pair, Rule, error, first_word, number};
-use crate::text::scan::on_one_line;
+use crate::text::scan::tidied;
 use internment::Intern;
 use smallvec::SmallVec;
 use std::iter::from_fn;
@@ -27,9 +27,7 @@ impl BodyReader<'_> {
         let mut data = InstData { op, ty, flags, metadata: Attachments::default() };
         for extra in children {
             match (extra.as_rule(), &mut data.op) {
-                (Rule::attachment, _) => {
-                    data.metadata.0.push(Attachment::parse(&on_one_line(extra.as_str())))
-                }
+                (Rule::attachment, _) => data.metadata.0.push(Attachment::parse(&tidied(extra.as_str()))),
                 (
                     Rule::align,
                     Op::Alloca { align, .. }

@@ -10,7 +10,7 @@ use crate::ir::{Signature, Span, StructType, Type, Variable};
 use crate::text::grammar::{
     Children, Pair, Rule, error, first_word, name, number, parse, span, unquote_text,
 };
-use crate::text::scan::{on_one_line, skip_space};
+use crate::text::scan::{skip_space, tidied};
 use internment::Intern;
 use std::sync::Arc;
 
@@ -144,8 +144,7 @@ fn variable(mut children: Children, short: &Shorthands) -> Read<Item> {
                 "a variable is either `external` or has an initial value, such as `zeroinitializer`",
             ));
         }
-        let attributes =
-            Attributes(children.map(|pair| Attribute::new(&on_one_line(pair.as_str()))).collect());
+        let attributes = Attributes(children.map(|pair| Attribute::new(&tidied(pair.as_str()))).collect());
         let space = stated_space(&prefix, short);
         (
             space,
