@@ -76,3 +76,23 @@ test("a kernel is checked at the work-group size that the user sets", async ({ p
   await expect(page.getByRole("row", { name: "Stores" }).getByRole("cell").first()).toHaveText("6");
   expect(decode(await copyLink(page)).setup.group_size).toEqual([6, 1, 1]);
 });
+
+test("one click runs the input on which the two sides differ", async ({ page }) => {
+  const text = read("www/lessons/15-swapped-subtraction/input.ll");
+  await open(page, link(text, "scalarize-vector-iv<rules=upstream>", { tab: "check" }));
+  await page.getByRole("button", { name: "Run this input" }).click();
+  const outcomes = page.getByRole("row", { name: "Outcome" }).getByRole("cell");
+  await expect(outcomes).toHaveText(["returns 382", "returns 49"]);
+});
+
+test("agreement says how many inputs did not count", async ({ page }) => {
+  // With a stride of 0, all work-items store to one place.
+  const racy = read("tests/browser/fixtures/kernel.ll")
+    .replace("%out) {", "%out, i8 %n) {")
+    .replace(
+      / {2}%slot = (.*)%id/,
+      "  %wide = zext i8 %n to i64\n  %at = mul i64 %id, %wide\n  %slot = $1%at",
+    );
+  await open(page, link(racy, "subcfg-formation", { tab: "check" }));
+  await expect(page.getByTestId("check")).toContainText(/agreed on.*did not count/);
+});

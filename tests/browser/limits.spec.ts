@@ -74,5 +74,5 @@ test("a load of a megabyte does not stall the picture", async ({ page }) => {
 
 test("a note of megabytes does not stall the page", async ({ page }) => {
   await open(page, link(PARTICLE, undefined, { note: "word\n".repeat(2_000_000) }));
-  expect((await page.getByTestId("note").textContent()).length).toBeLessThanOrEqual(20_000);
+  expect((await page.getByTestId("note").locator("p").textContent()).length).toBeLessThanOrEqual(20_000);
 });

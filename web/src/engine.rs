@@ -66,8 +66,8 @@ impl Engine {
         self.ended.clear();
     }
 
-    /// Starts the first of `wanted` that has not ended, if the worker is free.
-    pub fn work_on(&mut self, wanted: &[Job], editor: &Editor) {
+    /// Forgets the jobs that are no longer wanted, so that they run again once they are.
+    pub fn keep_to(&mut self, wanted: &[Job]) {
         self.ended.retain(|job| wanted.contains(job));
         if let Some(running) = &mut self.running {
             running.wanted &= wanted.contains(&running.job);
@@ -75,6 +75,10 @@ impl Engine {
                 self.discard_worker();
             }
         }
+    }
+
+    /// Starts the first of `wanted` that has not ended, if the worker is free.
+    pub fn work_on(&mut self, wanted: &[Job], editor: &Editor) {
         let Some(job) = wanted.iter().find(|job| !self.ended.contains(job)) else { return };
         let thread = self.thread.get_or_insert_with(|| Thread::spawn(&self.on_event));
         if !thread.ready || self.running.is_some() {
@@ -88,7 +92,7 @@ impl Engine {
         self.running = Some(Running { job: command.job, wanted: true, seconds: 0, _clock: clock });
     }
 
-    /// Takes in what the worker did. `wanted` is what the last call of [`Engine::work_on`] was given.
+    /// Takes in what the worker did. `wanted` is what the last call of [`Engine::keep_to`] was given.
     pub fn handle(&mut self, event: Event, wanted: &[Job]) -> Option<Outcome> {
         match event {
             Event::Ready => {

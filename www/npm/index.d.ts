@@ -133,6 +133,8 @@ export interface Comparison {
     | { couldNotTell: { reason: string } };
   /** Changed instructions that no input reached. */
   unreached: Inst[];
+  /** With `agreed`: the inputs that did not count, because a kernel had a race or a divergent barrier on them. */
+  caveat: string | null;
   cost: { input: string; before: Traffic; after: Traffic } | null;
 }
 
@@ -151,6 +153,8 @@ export interface Input {
 export interface Counterexample extends Input {
   before: string;
   after: string;
+  /** The arguments on which `run` shows the difference, if arguments are enough for that. */
+  replay: string[] | null;
   culprit: Culprit | null;
 }
 

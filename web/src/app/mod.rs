@@ -123,10 +123,13 @@ impl Component for App {
 
     fn update(&mut self, context: &Context<App>, message: Msg) -> bool {
         let redraw = self.handle(message, context.link());
-        self.set_to_work(Lane::Urgent);
-        // What can wait starts after the drawing, from which it would take a core.
-        if !redraw {
-            self.set_to_work(Lane::Later);
+        for lane in [Lane::Urgent, Lane::Later] {
+            let (wanted, engine) = (self.wanted(lane), &mut self.engines[lane as usize]);
+            engine.keep_to(&wanted);
+            // What can wait starts after the drawing, from which it would take a core.
+            if matches!(lane, Lane::Urgent) || !redraw {
+                engine.work_on(&wanted, &self.editor);
+            }
         }
         redraw
     }
@@ -157,7 +160,7 @@ impl Component for App {
         if browser::document().title() != title {
             browser::document().set_title(&title);
         }
-        self.set_to_work(Lane::Later);
+        self.engines[Lane::Later as usize].work_on(&self.state.later_jobs(), &self.editor);
     }
 }
 
@@ -261,11 +264,6 @@ impl App {
         self.state.apply(Action::Caret { at, line: (line[0], line[1]) });
         self.state.apply(Action::ShowPane(Pane::Input));
         self.marks.go_to(at);
-    }
-
-    fn set_to_work(&mut self, lane: Lane) {
-        let wanted = self.wanted(lane);
-        self.engines[lane as usize].work_on(&wanted, &self.editor);
     }
 
     fn wanted(&self, lane: Lane) -> Vec<Job> {

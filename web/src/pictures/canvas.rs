@@ -40,6 +40,12 @@ impl Area {
         self.left + self.width / 2
     }
 
+    /// Cut off at the sides of `frame`, but never gone.
+    pub fn within(self, frame: Area) -> Area {
+        let left = self.left.max(frame.left);
+        Area { left, width: (self.right().min(frame.right()) - left).max(2), ..self }
+    }
+
     /// Smaller on each side, but never gone.
     pub fn inset(self, across: i32, down: i32) -> Area {
         let across = across.min((self.width - 2) / 2).max(0);

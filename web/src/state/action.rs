@@ -49,6 +49,8 @@ pub enum Action {
     StepStage(isize),
     /// Show the check of one row or of the whole pipeline, with the instruction at fault lit.
     ShowCheck(Option<usize>),
+    /// Show the Run tab with these arguments.
+    Replay(Vec<String>),
     ShowFunction(String),
     ShowDump(usize),
     ShowTab(Tab),
@@ -133,6 +135,11 @@ impl State {
             Action::ShowCheck(row) => {
                 self.apply(Action::ShowStage(row));
                 self.apply(Action::ShowTab(Tab::Check));
+            }
+            Action::Replay(arguments) => {
+                self.results.runs.fresh &= self.arguments == arguments;
+                self.arguments = arguments;
+                self.apply(Action::ShowTab(Tab::Run));
             }
             Action::ShowFunction(name) => self.aim = Aim { function: Some(name), caret: None },
             Action::ShowDump(dump) => {

@@ -189,8 +189,7 @@ impl State {
             Task::Run(_) => self.results.runs = Dated::new(Err(why)),
             Task::Check => {
                 let verdict = Verdict::CouldNotTell { reason: why };
-                self.results
-                    .take_check(job.request.stage, Comparison::from(verdict));
+                self.results.take_check(job.request.stage, Comparison::from(verdict));
             }
             Task::Output | Task::Patch | Task::Excerpt => self.drop_errand(&why),
             Task::Passes | Task::Report | Task::PinnedReport => {

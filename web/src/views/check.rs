@@ -91,6 +91,7 @@ pub fn findings(ui: &Ui, comparison: &Comparison, sides: &str, linked: bool) -> 
         Verdict::Agreed { inputs } => html! {
             <>
                 { lead(format!("{sides} agreed on {}.", counted(inputs, "input"))) }
+                if let Some(caveat) = &comparison.caveat { <p class="warn">{ prose(caveat) }</p> }
                 <p class="muted">
                     { "Both were run on inputs made to find bugs, and gave the same results, memory and effects. \
                        That is evidence, not a proof: another input could still differ." }
@@ -99,7 +100,7 @@ pub fn findings(ui: &Ui, comparison: &Comparison, sides: &str, linked: bool) -> 
             </>
         },
         Verdict::Differs(example) => html! {
-            <>{ lead(format!("{sides} do not do the same on this input:")) }{ counterexample(ui, example, linked) }</>
+            <>{ lead(format!("{sides} do not do the same on this input:")) }{ counterexample(ui, example, linked) }{ replay(ui, example).filter(|_| linked) }</>
         },
         Verdict::CouldNotTell { reason } => html! {
             <>
@@ -140,6 +141,12 @@ fn counterexample(ui: &Ui, example: &Counterexample, linked: bool) -> Html {
             </tbody>
         </table>
     }
+}
+
+fn replay(ui: &Ui, example: &Counterexample) -> Option<Html> {
+    Some(
+        html! { <p>{ button("button", "Run this input", ui.on(Action::Replay(example.replay.clone()?))) }</p> },
+    )
 }
 
 pub fn culprit(ui: &Ui, culprit: &Culprit, linked: bool) -> Html {

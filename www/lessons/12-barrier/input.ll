@@ -46,7 +46,7 @@ entry:
 }
 
 ; Function Attrs: convergent norecurse nounwind
-define dso_local spir_kernel void @last(ptr addrspace(1) noundef readonly align 4 captures(none) %data, ptr addrspace(3) noundef align 4 captures(none) %tile, ptr addrspace(1) noundef writeonly align 4 captures(none) initializes((0, 4)) %out) local_unnamed_addr #0 !kernel_arg_addr_space !7 !kernel_arg_access_qual !8 !kernel_arg_type !9 !kernel_arg_base_type !9 !kernel_arg_type_qual !11 {
+define dso_local spir_kernel void @last(ptr addrspace(1) noundef readonly align 4 captures(none) %data, ptr addrspace(3) noundef align 4 captures(none) %tile, ptr addrspace(1) noundef writeonly align 4 captures(none) %out) local_unnamed_addr #0 !kernel_arg_addr_space !7 !kernel_arg_access_qual !8 !kernel_arg_type !9 !kernel_arg_base_type !9 !kernel_arg_type_qual !11 {
 entry:
   %call.i = tail call spir_func i64 @_Z12get_local_idj(i32 noundef 0) #4
   %arrayidx.i = getelementptr inbounds nuw i32, ptr addrspace(1) %data, i64 %call.i
@@ -58,12 +58,14 @@ entry:
   %1 = getelementptr i32, ptr addrspace(3) %tile, i64 %call3.i
   %arrayidx4.i = getelementptr i8, ptr addrspace(3) %1, i64 -4
   %2 = load i32, ptr addrspace(3) %arrayidx4.i, align 4, !tbaa !3
-  store i32 %2, ptr addrspace(1) %out, align 4, !tbaa !3
+  %call5.i = tail call spir_func i64 @_Z13get_global_idj(i32 noundef 0) #4
+  %arrayidx6.i = getelementptr inbounds nuw i32, ptr addrspace(1) %out, i64 %call5.i
+  store i32 %2, ptr addrspace(1) %arrayidx6.i, align 4, !tbaa !3
   ret void
 }
 
 ; Function Attrs: alwaysinline convergent norecurse nounwind
-define dso_local spir_func void @__clang_ocl_kern_imp_last(ptr addrspace(1) noundef readonly align 4 captures(none) %data, ptr addrspace(3) noundef align 4 captures(none) %tile, ptr addrspace(1) noundef writeonly align 4 captures(none) initializes((0, 4)) %out) local_unnamed_addr #1 !kernel_arg_addr_space !7 !kernel_arg_access_qual !8 !kernel_arg_type !9 !kernel_arg_base_type !9 !kernel_arg_type_qual !11 {
+define dso_local spir_func void @__clang_ocl_kern_imp_last(ptr addrspace(1) noundef readonly align 4 captures(none) %data, ptr addrspace(3) noundef align 4 captures(none) %tile, ptr addrspace(1) noundef writeonly align 4 captures(none) %out) local_unnamed_addr #1 !kernel_arg_addr_space !7 !kernel_arg_access_qual !8 !kernel_arg_type !9 !kernel_arg_base_type !9 !kernel_arg_type_qual !11 {
 entry:
   %call = tail call spir_func i64 @_Z12get_local_idj(i32 noundef 0) #4
   %arrayidx = getelementptr inbounds nuw i32, ptr addrspace(1) %data, i64 %call
@@ -75,7 +77,9 @@ entry:
   %1 = getelementptr i32, ptr addrspace(3) %tile, i64 %call3
   %arrayidx4 = getelementptr i8, ptr addrspace(3) %1, i64 -4
   %2 = load i32, ptr addrspace(3) %arrayidx4, align 4, !tbaa !3
-  store i32 %2, ptr addrspace(1) %out, align 4, !tbaa !3
+  %call5 = tail call spir_func i64 @_Z13get_global_idj(i32 noundef 0) #4
+  %arrayidx6 = getelementptr inbounds nuw i32, ptr addrspace(1) %out, i64 %call5
+  store i32 %2, ptr addrspace(1) %arrayidx6, align 4, !tbaa !3
   ret void
 }
 
@@ -87,6 +91,9 @@ declare dso_local spir_func void @_Z7barrierj(i32 noundef) local_unnamed_addr #3
 
 ; Function Attrs: convergent mustprogress nofree nounwind willreturn memory(none)
 declare dso_local spir_func i64 @_Z14get_local_sizej(i32 noundef) local_unnamed_addr #2
+
+; Function Attrs: convergent mustprogress nofree nounwind willreturn memory(none)
+declare dso_local spir_func i64 @_Z13get_global_idj(i32 noundef) local_unnamed_addr #2
 
 attributes #0 = { convergent norecurse nounwind "frame-pointer"="all" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "uniform-work-group-size"="true" }
 attributes #1 = { alwaysinline convergent norecurse nounwind "frame-pointer"="all" "no-trapping-math"="true" "stack-protector-buffer-size"="8" "uniform-work-group-size"="true" }

@@ -10,5 +10,5 @@ kernel void mirror(global int *data, local int *tile, global const int *gain) {
 kernel void last(global int *data, local int *tile, global int *out) {
   tile[get_local_id(0)] = data[get_local_id(0)];
   barrier(CLK_LOCAL_MEM_FENCE);
-  *out = tile[get_local_size(0) - 1];
+  out[get_global_id(0)] = tile[get_local_size(0) - 1];
 }

@@ -129,8 +129,8 @@ impl Drawing<'_> {
         let straddles = straddled(block, self.phase);
         let state = if self.group.rewritten { "" } else { " refused" };
         let tone = if straddles.is_some() { " straddling" } else { "" };
-        canvas.rect(&format!("block{state}{tone}"), area.inset(1, 0));
-        canvas.line("thread", (area.left + 1, area.bottom() - 3), (area.left + 1, area.bottom() + LINE));
+        canvas.rect(&format!("block{state}{tone}"), area.inset(2, 0));
+        canvas.line("thread", (area.left + 2, area.bottom() - 3), (area.left + 2, area.bottom() + LINE));
         let mut y = area.bottom() + 11;
         for line in caption {
             let is_overclaimed = line.contains("proven)");
@@ -175,13 +175,17 @@ impl Drawing<'_> {
     fn draw_descent(&self, canvas: &mut Canvas, member: &MemberPicture, top: i32) {
         let lanes = merge(member.lanes.iter().map(lane_bytes).collect(), -1);
         for (mut from, to) in lanes.into_iter().filter(|_| !self.blocks.is_empty()) {
-            let mut land = |part: (i64, i64), row: i32| {
+            let mut land = |part: (i64, i64), row: i32, inside: Option<Area>| {
                 canvas.rect("ribbon", self.ruler.area(part, top, row - top).inset(1, 0));
                 // Neighbours in a block run together, so that it reads as one piece.
-                canvas.rect("used fetched", self.ruler.area(part, row, BLOCK).inset(member.stays.into(), 6));
+                let cell = self.ruler.area(part, row, BLOCK).inset(0, 6);
+                canvas.rect(
+                    "used fetched",
+                    inside.map_or(cell.inset(1, 0), |block| cell.within(block.inset(5, 0))),
+                );
             };
             if member.stays {
-                land((from, to), self.after_top);
+                land((from, to), self.after_top, None);
                 continue;
             }
             // A lane comes whole from one block if it can, and else in pieces.
@@ -190,7 +194,7 @@ impl Drawing<'_> {
             for (block, area, _) in &self.blocks[whole.unwrap_or(0)..] {
                 let part = (from.max(block.offset), to.min(block_bytes(block).1));
                 if part.0 < part.1 {
-                    land(part, area.top);
+                    land(part, area.top, Some(*area));
                     from = part.1;
                 }
             }
