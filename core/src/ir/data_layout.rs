@@ -1,8 +1,5 @@
 //! The `target datalayout` string: byte order, pointer sizes and alignments.
 
-/// Look-ups go through the parts one by one, and a real layout has a few dozen at most.
-const MOST_PARTS: usize = 1000;
-
 #[derive(Clone, Debug, PartialEq)]
 pub struct DataLayout {
     /// False if the module gives neither a layout nor a triple that implies one, so that LLVM's
@@ -80,8 +77,8 @@ impl DataLayout {
     /// Reads a layout string, or returns the part of it that makes no sense.
     pub fn parse(text: &str) -> Result<DataLayout, &str> {
         let mut layout = DataLayout { is_known: true, ..DataLayout::default() };
-        for (index, part) in text.split('-').filter(|part| !part.is_empty()).enumerate() {
-            layout.read_part(part).filter(|()| index < MOST_PARTS).ok_or(part)?;
+        for part in text.split('-').filter(|part| !part.is_empty()) {
+            layout.read_part(part).ok_or(part)?;
         }
         Ok(layout)
     }

@@ -142,7 +142,7 @@ pub struct Progress {
     pub total: usize,
 }
 
-/// A row of the table of passes as data, so that the page need not link the passes themselves.
+/// A row of the table of passes as data, which can cross to the page and to JavaScript.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PassInfo {

@@ -1,9 +1,9 @@
 //! Runs the grammar, and walks what it finds.
 
-use super::scan::too_deep;
+use super::nesting::{nesting_error, too_deep};
 use super::syntax_error::explain;
 use crate::diagnostic::Diagnostic;
-use crate::ir::{MAX_NESTING, Name, Span};
+use crate::ir::{Name, Span};
 use pest::Parser;
 use pest::iterators::Pairs;
 
@@ -19,13 +19,6 @@ pub fn parse(rule: Rule, text: &str) -> Result<Children<'_>, Diagnostic> {
         return Err(nesting_error(Span::new(offset, offset + 1)));
     }
     Grammar::parse(rule, text).map(Children::new).map_err(|error| explain(&error, text))
-}
-
-pub fn nesting_error(span: Span) -> Diagnostic {
-    Diagnostic::error(
-        span,
-        format!("this is nested more than {MAX_NESTING} levels deep, which is oword's limit"),
-    )
 }
 
 /// The children of a pair, taken from left to right.

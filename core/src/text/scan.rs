@@ -1,12 +1,9 @@
-//! Quick looks at text that need only tell code from strings and comments.
+//! Tells code from strings and comments, and steps over tokens, where parsing would be too slow.
 
-use super::grammar::name;
-use crate::ir::{Dialect, MAX_NESTING, Name, Span, Symbol, is_name_byte};
+use crate::ir::is_name_byte;
 use memchr::{memchr, memchr3, memmem};
 use std::borrow::Cow;
-use std::sync::LazyLock;
 
-const CHUNK: usize = 128;
 /// A long stretch of code comes in pieces, so that a caller who stops early has not paid for all of it.
 const LOOK_AHEAD: usize = 1024;
 
@@ -101,86 +98,6 @@ pub fn keywords<'t>(text: &'t str, finder: &'t memmem::Finder) -> impl Iterator<
     finder.find_iter(bytes).filter(move |&at| {
         !joins(bytes[..at].last(), b"%@!#") && !joins(bytes.get(at + finder.needle().len()), b":")
     })
-}
-
-/// The first bracket that lies deeper than the limit, not counting the braces of a body. Any closing
-/// bracket counts, so the grammar must not get past one that closes nothing.
-pub fn too_deep(text: &str) -> Option<usize> {
-    // Counting in bytes, a chunk at a time and without branches, lets the compiler use vectors.
-    fn count(chunk: &[u8], [a, b, c, d]: [u8; 4]) -> usize {
-        chunk
-            .iter()
-            .map(|&byte| u8::from((byte == a) | (byte == b) | (byte == c) | (byte == d)))
-            .sum::<u8>()
-            .into()
-    }
-    let (opening, closing) = (*b"([{<", *b")]}>");
-    if text.as_bytes().chunks(CHUNK).map(|chunk| count(chunk, opening)).sum::<usize>() <= MAX_NESTING {
-        return None;
-    }
-    let (limit, mut depth) = (MAX_NESTING + usize::from(text.starts_with('{')), 0);
-    for (start, chunk) in
-        code(text).flat_map(|(start, code)| (start..).step_by(CHUNK).zip(code.chunks(CHUNK)))
-    {
-        let step = if depth + count(chunk, opening) > limit { 1 } else { CHUNK };
-        for (offset, piece) in (start..).zip(chunk.chunks(step)) {
-            depth = (depth + count(piece, opening)).saturating_sub(count(piece, closing));
-            if depth > limit {
-                return Some(offset);
-            }
-        }
-    }
-    None
-}
-
-/// The first pointer type decides, and LLVM reads a text that has both kinds as opaque throughout.
-/// A text with none is taken to be as old as its words allow.
-pub fn dialect(text: &str) -> Dialect {
-    const NEWER_THAN_TYPED_POINTERS: [&[u8]; 8] =
-        [b"memory", b"nofpclass", b"range", b"splat", b"disjoint", b"nneg", b"samesign", b"dbg_value"];
-    let is_boundary = |&byte: &u8| !is_name_byte(byte) && !b"%@!:*".contains(&byte);
-    let mut oldest = Dialect::TypedPointers;
-    for word in code(text).flat_map(|(_, code)| code.split(is_boundary)) {
-        match word {
-            b"ptr" => return Dialect::OpaquePointers,
-            b"poison" if oldest == Dialect::TypedPointers => oldest = Dialect::TypedPointersAndPoison,
-            _ if word.contains(&b'*') => return Dialect::TypedPointers,
-            _ if NEWER_THAN_TYPED_POINTERS.contains(&word) => oldest = Dialect::OpaquePointers,
-            _ => {}
-        }
-    }
-    oldest
-}
-
-/// Each `%name`, `@name`, `$name`, `!name` and `#0` in `text`, as typed, with its offset.
-pub fn references(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let bytes = code(text).flat_map(|(start, bytes)| (start..).zip(bytes.iter().copied()));
-    bytes.filter(|(_, byte)| b"%@$!#".contains(byte)).filter_map(|(start, sigil)| {
-        let is_inside_name = sigil == b'$' && start > 0 && is_name_byte(text.as_bytes()[start - 1]);
-        let name = if is_inside_name { "" } else { leading_name(&text[start + 1..]) };
-        let is_string = sigil == b'!' && name.starts_with('"');
-        (!name.is_empty() && !is_string).then(|| (start, &text[start..=start + name.len()]))
-    })
-}
-
-/// The one spelling of a reference that is printed, of the several that may be typed.
-pub fn as_printed(reference: &str) -> String {
-    let name = name(&reference[1..]);
-    if name.is_empty() { reference.into() } else { [&reference[..1], name.as_str()].concat() }
-}
-
-/// The function and block of each `blockaddress` in `text`, and the place of the block's name.
-pub fn block_addresses(text: &str) -> Vec<(Symbol, Name, Span)> {
-    static KEYWORD: LazyLock<memmem::Finder> = LazyLock::new(|| memmem::Finder::new("blockaddress"));
-    let mut is_code = code_test(text);
-    let read = |at: usize| {
-        let function = after_mark(&text[at + KEYWORD.needle().len()..], '(')?.strip_prefix('@')?;
-        let block = after_mark(&function[leading_name(function).len()..], ',')?.strip_prefix('%')?;
-        let (start, block) = (text.len() - block.len(), leading_name(block));
-        let function = Symbol::new(name(leading_name(function)).as_str());
-        Some((function, name(block), Span::new(start - 1, start + block.len())))
-    };
-    keywords(text, &KEYWORD).filter(|&at| is_code(at)).filter_map(read).collect()
 }
 
 /// `text` from its second token on, if its first is `mark`.

@@ -48,6 +48,12 @@ fn too_many_functions_are_refused() {
 }
 
 #[test]
+fn a_data_layout_is_read_up_to_its_limit() {
+    let errors = |parts| read_text(&format!("target datalayout = \"{}\"", vec!["e"; parts].join("-"))).errors;
+    assert!(errors(1000).is_empty() && errors(1001)[0].message.contains("1000 parts"));
+}
+
+#[test]
 fn messages_stay_short_whatever_they_quote() {
     let (long, ticks) = ("é".repeat(100_000), "a`".repeat(100_000));
     let cases = [

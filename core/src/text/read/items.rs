@@ -14,6 +14,9 @@ use crate::text::scan::{skip_space, tidied};
 use internment::Intern;
 use std::sync::Arc;
 
+/// Look-ups go through a layout's parts one by one, and a real one has a few dozen at most.
+const MOST_LAYOUT_PARTS: usize = 1000;
+
 pub enum Item {
     /// With the place of its name.
     Global(Arc<Global>, Span),
@@ -64,6 +67,12 @@ pub(super) fn item(pair: Pair, short: &Shorthands) -> Read<Item> {
         }
         Rule::data_layout => {
             let string = children.demand();
+            if string.as_str().split('-').count() > MOST_LAYOUT_PARTS {
+                return Err(error(
+                    &string,
+                    format!("this has more than {MOST_LAYOUT_PARTS} parts, which is oword's limit"),
+                ));
+            }
             let complain = |part: &str| error(&string, format!("`{part}` makes no sense in a data layout"));
             Item::DataLayout(Box::new(DataLayout::parse(&unquote_text(string.as_str())).map_err(complain)?))
         }

@@ -2,7 +2,8 @@
 
 use super::{Read, Shorthands};
 use crate::ir::{Dialect, MAX_NESTING, TargetType, Type, VectorType};
-use crate::text::grammar::{Children, Pair, Rule, error, first_word, name, nesting_error, number, span};
+use crate::text::grammar::{Children, Pair, Rule, error, first_word, name, number, span};
+use crate::text::nesting::nesting_error;
 use internment::Intern;
 
 const WIDEST_INTEGER: u32 = 1 << 24;
