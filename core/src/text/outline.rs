@@ -79,11 +79,21 @@ fn cut_items(text: &str, range: Range<usize>, sections: &mut Vec<(Kind, Range<us
     let cuts =
         (items.len() > 4096).then(|| memmem::find_iter(items.as_bytes(), "000 = ").filter_map(line_start));
     for end in cuts.into_iter().flatten().map(|cut| range.start + cut).chain([range.end]) {
-        if start < end {
-            sections.push((Kind::Items, start..end));
+        while start < end {
+            let length = affordable_length(&text[start..end]);
+            sections.push((Kind::Items, start..start + length));
+            start += length;
         }
-        start = end;
     }
+}
+
+/// Parsing takes many times the memory of what is parsed at once, so a long run of globals is cut too.
+fn affordable_length(items: &str) -> usize {
+    const ENOUGH: usize = 256 << 10;
+    let Some(rest) = items.as_bytes().get(ENOUGH..) else { return items.len() };
+    let mut is_code = code_test(items);
+    let mut globals = memmem::find_iter(rest, "\n@").map(|found| ENOUGH + found + 1);
+    globals.find(|&at| is_code(at) && is_item(&items[at..])).unwrap_or(items.len())
 }
 
 /// Where the body's `{` is. Other braces in a header belong to types, constants and metadata.

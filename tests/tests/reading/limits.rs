@@ -54,6 +54,14 @@ fn a_data_layout_is_read_up_to_its_limit() {
 }
 
 #[test]
+fn a_long_run_of_globals_is_cut_only_between_them() {
+    let global = |n| format!("@a{n} = global ptr\n@a0\n@b{n} = global [7 x i8] c\"\n@x = 1\"\n");
+    let text: String = (0..15_000).map(global).collect();
+    let reading = read_text(&text);
+    assert!(reading.errors.is_empty() && reading.output == text, "{:?}", reading.errors);
+}
+
+#[test]
 fn messages_stay_short_whatever_they_quote() {
     let (long, ticks) = ("é".repeat(100_000), "a`".repeat(100_000));
     let cases = [
