@@ -100,7 +100,15 @@ pub fn findings(ui: &Ui, comparison: &Comparison, sides: &str, linked: bool) -> 
             </>
         },
         Verdict::Differs(example) => html! {
-            <>{ lead(format!("{sides} do not do the same on this input:")) }{ counterexample(ui, example, linked) }{ replay(ui, example).filter(|_| linked) }</>
+            <>
+                <div class="row wrap">
+                    { lead(format!("{sides} do not do the same on this input:")) }
+                    if let Some(arguments) = example.replay.clone().filter(|_| linked) {
+                        { button("button small", "Run this input", ui.on(Action::Replay(arguments))) }
+                    }
+                </div>
+                { counterexample(ui, example, linked) }
+            </>
         },
         Verdict::CouldNotTell { reason } => html! {
             <>
@@ -141,12 +149,6 @@ fn counterexample(ui: &Ui, example: &Counterexample, linked: bool) -> Html {
             </tbody>
         </table>
     }
-}
-
-fn replay(ui: &Ui, example: &Counterexample) -> Option<Html> {
-    Some(
-        html! { <p>{ button("button", "Run this input", ui.on(Action::Replay(example.replay.clone()?))) }</p> },
-    )
 }
 
 pub fn culprit(ui: &Ui, culprit: &Culprit, linked: bool) -> Html {
@@ -213,7 +215,7 @@ fn by_pass(ui: &Ui) -> Html {
         let name = row.map_or("all passes", |row| &state.setup.passes[row].name);
         Some(html! {
             <tr>
-                <th scope="row">{ button("link mono", &name, ui.on(Action::ShowCheck(row))) }</th>
+                <th scope="row">{ button("link mono", name, ui.on(Action::ShowCheck(row))) }</th>
                 <td class={classes!(tone, check.class())}>{ words }</td>
             </tr>
         })
