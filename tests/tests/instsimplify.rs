@@ -168,3 +168,11 @@ fn real_modules_still_verify() {
         }
     }
 }
+
+#[test]
+fn a_denormal_operand_is_left_to_the_processor() {
+    assert_all(&[
+        ("i1", "%r = fcmp oeq float 0x36A0000000000000, 0.0", "%r"),
+        ("i1", "%r = fcmp oeq float 0x3810000000000000, 0.0", "false"),
+    ]);
+}

@@ -1,6 +1,8 @@
 //! Every pass, in random orders with random knobs, on every kind of input; and inputs of absurd size.
 //! `OWORD_SEED` picks other pipelines and programs, for a longer hunt.
 
+#[path = "subcfg/generate.rs"]
+mod kernels;
 #[path = "loops/generated/program.rs"]
 mod loops;
 #[path = "coalesce/patterns.rs"]
@@ -78,6 +80,7 @@ fn generated_programs() {
         [
             (format!("loops {seed}"), loops::function("f", seed)),
             (format!("pattern {seed}"), patterns::Pattern::generate(seed)),
+            (format!("kernel {seed}"), kernels::kernel(seed).0),
         ]
     }));
 }

@@ -1,10 +1,10 @@
 //! Computing one scalar instruction whose operands are known.
 
-use super::{binary, cast, fcmp, fneg, icmp};
+use super::{binary, cast, fcmp, float, fneg, icmp};
 use crate::ir::{Constant, ConstantKind, Flags, Function, Inst, Int, Op, Type, Value};
 
 /// The result of `inst` under `flags`, where `of` gives its operands. `None` if one of those is not
-/// known, if the result is undefined, or if it is no arithmetic.
+/// known or is a denormal, if the result is undefined, or if it is no arithmetic.
 pub fn evaluate(
     f: &Function,
     inst: Inst,
@@ -13,6 +13,7 @@ pub fn evaluate(
 ) -> Option<Int> {
     let ty = Some(f[inst].ty).filter(|ty| ty.is_int() || ty.is_float())?;
     let kind = |value| if let Type::Float(kind) = f.type_of(value) { Some(kind) } else { None };
+    let mut of = |value| of(value).filter(|bits| !may_be_flushed(f.type_of(value), bits));
     match f[inst].op {
         Op::Binary { op, lhs, rhs } => binary(op, flags, ty, &of(lhs)?, &of(rhs)?).ok(),
         Op::Cast { op, value } => cast(op, flags, f.type_of(value), ty, &of(value)?),
@@ -28,6 +29,11 @@ pub fn evaluate(
         Op::Freeze(value) => of(value),
         _ => None,
     }
+}
+
+/// Whether `bits` are a denormal float, which GPU code is often compiled to read as zero.
+pub fn may_be_flushed(ty: Type, bits: &Int) -> bool {
+    matches!(ty, Type::Float(kind) if matches!(float::class_bit(kind, bits), 4 | 7))
 }
 
 impl Constant {

@@ -5,7 +5,7 @@
 pub mod float;
 mod instruction;
 
-pub use instruction::evaluate;
+pub use instruction::{evaluate, may_be_flushed};
 
 use crate::ir::{BinOp, CastOp, Flags, FloatKind, FloatPredicate, Int, IntPredicate, Type};
 use std::cmp::Ordering;

@@ -47,7 +47,7 @@ pub enum Unknown {
     /// It stays in the loop for all of [`MAX_SIMULATED`] trips.
     TooLong,
     Endless,
-    /// It meets poison or a division by zero.
+    /// It meets poison, a denormal or a division by zero.
     Undefined,
 }
 

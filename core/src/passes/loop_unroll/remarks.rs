@@ -102,6 +102,6 @@ fn uncountable(f: &Function, cx: &Context, header: Block, tests: &[(ExitTest, Un
             remark(format!("has no constant step, and does not leave in {MAX_SIMULATED} simulated trips"))
         }
         Unknown::Endless => remark("never leaves".into()),
-        Unknown::Undefined => remark("meets poison or a division by zero".into()),
+        Unknown::Undefined => remark("meets poison, a denormal float or a division by zero".into()),
     }
 }

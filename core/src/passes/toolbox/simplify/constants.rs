@@ -83,7 +83,8 @@ fn from_bits(ty: Type, bits: Int) -> Option<Constant> {
 /// One lane. Undefined behaviour is left where it is, for the interpreter to report.
 fn compute(f: &Function, data: &InstData, operands: &[Constant]) -> Option<Constant> {
     let (ty, flags, from) = (data.ty.scalar(), data.flags, operands[0].ty);
-    let operand = |index: usize| operands[index].bits();
+    let operand =
+        |index: usize| operands[index].bits().filter(|bits| !arithmetic::may_be_flushed(from, bits));
     let result = match (&data.op, from) {
         (Op::Select { .. }, _) => return Some(operands[if operand(0)?.is_one() { 1 } else { 2 }].clone()),
         (Op::Freeze(_), _) => Some(operand(0)?.clone()),
