@@ -278,7 +278,7 @@ impl<'a> Check<'a> {
             doubt.into()
         } else if is_foreign
             && !recipe.is_program_start
-            && let Some(doubt) = whole_module::doubt(self.bench, trial, departure)
+            && let Some(doubt) = whole_module::doubt(self.bench, trial, after, departure)
         {
             doubt
         } else {

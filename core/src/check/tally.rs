@@ -95,7 +95,9 @@ impl Tally {
         let is_letter = |byte: &u8| !byte.is_ascii_digit();
         let is_alike = |known: &str| known.bytes().filter(is_letter).eq(reason.bytes().filter(is_letter));
         match self.dropped.iter_mut().find(|(_, known)| is_alike(known)) {
-            Some(entry) => *entry = (entry.0 + 1, reason),
+            // The longest has the largest numbers, such as the highest limit that was tried.
+            Some((count, known)) if reason.len() > known.len() => (*count, *known) = (*count + 1, reason),
+            Some((count, _)) => *count += 1,
             None => self.dropped.push((1, reason)),
         }
     }

@@ -1,11 +1,12 @@
 //! What an optimiser may learn from the whole of a module, and a check of one function cannot.
 
 use super::bench::{Bench, Trial};
-use super::changes::{Sides, has_same_signature, is_internal};
+use super::changes::{Sides, has_same_signature, is_internal, named_globals};
 use super::input::Owner;
 use super::refinement::{Aspect, Departure};
+use super::trace::Trace;
 use crate::exec::{ObjectId, Program, Region};
-use crate::ir::{Function, Global, GlobalKind, Op, Type, Value};
+use crate::ir::{Function, Global, GlobalKind, Op, Symbol, Type, Value};
 
 /// Whether the function is internal, and shows a sign of having been fitted to its callers: other
 /// attributes, a parameter that is always the same, or a result that nobody needs.
@@ -55,7 +56,7 @@ pub fn is_kept(program: &Program, old: &Global, new: &Global) -> bool {
 }
 
 /// Why what is known of a global may account for a departure.
-pub fn doubt(bench: &Bench, trial: &Trial, departure: &Departure) -> Option<String> {
+pub fn doubt(bench: &Bench, trial: &Trial, after: &Trace, departure: &Departure) -> Option<String> {
     let modules = [bench.before.module(), bench.after.module()];
     let is_changed = |name: &str| {
         let [old, new] = modules.map(|module| module.global(name).and_then(Global::constant));
@@ -63,23 +64,40 @@ pub fn doubt(bench: &Bench, trial: &Trial, departure: &Departure) -> Option<Stri
     };
     let name_of =
         |object: ObjectId| (object.region() == Region::Global).then(|| bench.before.addresses().name(object));
-    let name_of_owner = |owner| if let Owner::Fixed(object) = owner { name_of(object) } else { None };
+    let internal = |name: &Symbol| modules[0].global(name.as_str()).filter(|global| is_internal(global));
 
-    let mut set = trial
-        .input
-        .writes
-        .iter()
-        .filter(|write| write.moment == 0)
-        .filter_map(|write| name_of_owner(write.owner));
-    let is_tracked =
-        |global: &Global| is_internal(global) && global.as_variable().is_some_and(|it| !it.ty.is_aggregate());
-    if let Some(name) = set.find(|name| modules[0].global(name.as_str()).is_some_and(is_tracked)) {
-        return Some(format!("the two differ, but a compiler may know that {name} never holds that value"));
+    // An optimiser follows what is stored in an internal variable. In an array that shows by the loads that it saves.
+    let accesses =
+        |trace: &Trace, object| trace.accesses.iter().filter(|access| access.place.object == object).count();
+    let mut seen = Vec::new();
+    for write in trial.input.writes.iter().filter(|write| write.moment == 0) {
+        if let Owner::Fixed(object) = write.owner
+            && !seen.contains(&object)
+            && let Some(name) = name_of(*seen.push_mut(object))
+            && let Some(variable) = internal(&name).and_then(Global::as_variable)
+            && (!matches!(variable.ty, Type::Array(_))
+                || accesses(after, object) < accesses(&trial.before, object))
+        {
+            return Some(format!(
+                "the two differ, but a compiler may know that {name} never holds that value"
+            ));
+        }
+    }
+
+    let compared = if let Aspect::Memory { owner: Owner::Fixed(object), .. } = departure.aspect {
+        name_of(object)
+    } else {
+        None
+    };
+    let mut functions = modules[1].globals().filter_map(|global| modules[1].body(global.name.as_str()));
+    if let Some(name) = &compared
+        && internal(name).is_some()
+        && !functions.any(|f| named_globals(&f).contains(name))
+    {
+        return Some(format!("the two differ in {name}, which nothing uses any more"));
     }
 
     is_changed("llvm.global_ctors").then_some(())?;
-    let compared =
-        if let Aspect::Memory { owner, .. } = departure.aspect { name_of_owner(owner) } else { None };
     let mut seen =
         trial.before.accesses.iter().filter_map(|access| name_of(access.place.object)).chain(compared);
     let name = seen.find(|name| is_changed(name.as_str()))?;

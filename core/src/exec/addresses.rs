@@ -94,9 +94,12 @@ impl Addresses {
     ) -> Result<u64> {
         let range = self.range(region);
         let address = exactly_aligned(last_end.unwrap_or(range.start) + GAP, align);
-        match address.saturating_add(size) <= range.end && index < 1 << ObjectId::INDEX_BITS {
+        match address.saturating_add(size) <= range.end {
+            _ if index >= 1 << ObjectId::INDEX_BITS => {
+                Err(Fault::limit(format!("has more than {index} objects at once")))
+            }
             true => Ok(address),
-            false => Err(Fault::limit(format!("runs out of addresses for an object of {size} bytes"))),
+            false => Err(Fault::limit("runs out of addresses for so large an object")),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! All the objects of a run.
 
 use super::addresses::GAP;
+use super::state::{BYTES_PER_STEP, Limits};
 use super::{Cell, Contents, Fault, Lane, Life, Object, ObjectId, ObjectKind, Program, Region, Result};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -15,7 +16,7 @@ pub struct Memory {
     births: u64,
     bytes_ever_touched: u64,
     bytes_forgotten: u64,
-    max_bytes: u64,
+    limits: Limits,
 }
 
 /// A byte of an object.
@@ -26,7 +27,7 @@ pub struct Place {
 }
 
 impl Memory {
-    pub(super) fn new(program: Rc<Program>, max_bytes: u64) -> Memory {
+    pub(super) fn new(program: Rc<Program>, limits: Limits) -> Memory {
         let (objects, classes, dead) = Default::default();
         Memory {
             program,
@@ -36,7 +37,7 @@ impl Memory {
             births: 0,
             bytes_ever_touched: 0,
             bytes_forgotten: 0,
-            max_bytes,
+            limits,
         }
     }
 
@@ -173,8 +174,12 @@ impl Memory {
     }
 
     fn claim(&mut self, bytes: u64) -> Result<()> {
-        if self.bytes_ever_touched - self.bytes_forgotten + bytes > self.max_bytes {
-            return Err(Fault::limit(format!("needs more than {} MB of memory", self.max_bytes >> 20)));
+        if self.bytes_ever_touched - self.bytes_forgotten + bytes > self.limits.bytes {
+            return Err(Fault::limit(format!("needs more than {} MB of memory", self.limits.bytes >> 20)));
+        }
+        // One store far into a fresh object takes as long as filling it.
+        if self.bytes_forgotten.saturating_sub(self.limits.bytes) / BYTES_PER_STEP > self.limits.steps {
+            return Err(Fault::limit("spends too long on setting up fresh memory"));
         }
         self.bytes_ever_touched += bytes;
         Ok(())

@@ -5,17 +5,21 @@ use super::builtins;
 use super::code::{Action, CallStep, Callee, Code, Edge, Moves, Operand, Step, Transfer};
 use super::gep::Gep;
 use super::shape::unsized_type;
-use super::{Fault, Program, Promises, Result, Val};
+use super::{Fault, Program, Promises, Result, Shape, Val};
 use crate::analysis::effects::Effects;
 use crate::analysis::masked::MaskedAccess;
 use crate::ir::{
-    Access, Attribute, Attributes, Block, Call, CastOp, Const, ConstantKind, FloatKind, Function, GlobalKind,
+    Access, Attribute, Attributes, BinOp, Block, Call, CastOp, Const, ConstantKind, FloatKind, Function,
+    GlobalKind,
 };
 use crate::ir::{Inst, InstData, Module, Op, Symbol, Type, Value};
 use cranelift_entity::{EntityRef, SecondaryMap};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 use std::sync::Arc;
+
+/// The cost of `frem` beyond `double`, which may go through thousands of exponents one by one.
+const WIDE_REMAINDER: u64 = 40_000;
 
 struct Preparation<'a> {
     program: &'a Program,
@@ -51,10 +55,13 @@ pub(super) fn prepare(program: &Program, function: Arc<Function>) -> Code {
 
     let Preparation { steps, constants, .. } = preparation;
     let promises = |ty, attributes: &Attributes| Promises::of(module, ty, attributes.iter(), None);
+    let types = signature.params.iter().map(|param| param.ty).chain(f.all_insts().map(|inst| f[inst].ty));
+    let room = |shape: &Shape| shape.lanes + shape.size as usize / 16;
     Code {
-        lanes: steps
-            .iter()
-            .fold(slots as usize, |sum, step| sum.saturating_add(step.cost.saturating_sub(1) as usize)),
+        lanes: types
+            .filter_map(|ty| program.shape(ty).ok())
+            .map(|shape| room(&shape))
+            .fold(1, usize::saturating_add),
         steps,
         starts,
         slots: slots as usize,
@@ -139,12 +146,12 @@ impl Preparation<'_> {
     /// Long vectors and wide integers take longer. This also makes sure that each value has a shape.
     fn cost(&self, inst: Inst) -> Result<u32> {
         let types = self.f[inst].op.operands().into_iter().map(|operand| self.f.type_of(operand));
+        let is_remainder = matches!(self.f[inst].op, Op::Binary { op: BinOp::FRem, .. });
         types.chain([self.f[inst].ty]).try_fold(1, |cost: u32, ty| {
             let shape = self.program.shape(ty)?;
             let words = u64::from(shape.parts.iter().map(|part| part.width / 65).max().unwrap_or(0));
-            Ok(cost.max(
-                (shape.lanes as u64 * (1 + words * (8 + words))).div_ceil(2).try_into().unwrap_or(u32::MAX),
-            ))
+            let each = if is_remainder && words > 0 { WIDE_REMAINDER } else { 1 + words * (8 + words) };
+            Ok(cost.max((shape.lanes as u64 * each).div_ceil(2).try_into().unwrap_or(u32::MAX)))
         })
     }
 

@@ -4,6 +4,8 @@ use super::{Choices, Fault, Memory, Program, Result, Role, Val};
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
 
+pub(super) const BYTES_PER_STEP: u64 = 16;
+
 pub struct State {
     pub program: Rc<Program>,
     pub memory: Memory,
@@ -50,7 +52,7 @@ impl State {
     pub fn new(program: &Rc<Program>, role: Role, limits: Limits) -> State {
         State {
             program: program.clone(),
-            memory: Memory::new(program.clone(), limits.bytes),
+            memory: Memory::new(program.clone(), limits),
             choices: Choices::new(role),
             output: Vec::new(),
             traffic: Traffic::default(),
@@ -68,7 +70,7 @@ impl State {
 
     /// Pays for going through `count` bytes in one instruction.
     pub fn spend_on_bytes(&mut self, count: u64) -> Result<()> {
-        self.spend(count / 16)
+        self.spend(count / BYTES_PER_STEP)
     }
 
     #[cold]

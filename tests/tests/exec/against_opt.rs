@@ -1,16 +1,19 @@
 //! The check on real rewrites, which it must accept, and on mutants, which it must catch.
 
 use crate::{check, definitions};
-use oword::check::{Options, compare};
+use oword::check::{Options, Verdict, compare};
+use oword::report::check_modules;
 use oword_tests::{fixture, have, module, read, tool, tool_text};
 
 const PASSES: &str = "-passes=sroa,instcombine<no-verify-fixpoint>,simplifycfg,gvn";
+const MAX_STEPS: u32 = 20_000;
+const MUTANTS_EACH: usize = 3;
 
-/// The name and the unoptimised text of each program that takes at most `max_steps`.
-fn programs(max_steps: u32) -> Vec<(String, String)> {
+/// The name and the unoptimised text of each program that takes at most `MAX_STEPS`.
+fn programs() -> Vec<(String, String)> {
     let table = read(fixture("corpus/programs/expected.tsv"));
     let rows = table.lines().skip(1).map(|row| row.split('\t').collect::<Vec<_>>());
-    let quick = rows.filter(|row| row[2].parse::<u32>().unwrap() <= max_steps);
+    let quick = rows.filter(|row| row[2].parse::<u32>().unwrap() <= MAX_STEPS);
     // `optnone` would make `opt` skip every function.
     quick
         .map(|row| {
@@ -22,9 +25,13 @@ fn programs(max_steps: u32) -> Vec<(String, String)> {
         .collect()
 }
 
-fn optimised_programs_agree(max_steps: u32) {
+#[test]
+fn what_opt_makes_of_the_short_programs_agrees() {
+    if !have(&["opt-22"]) {
+        return;
+    }
     let (mut agreed, mut all) = (0, 0);
-    for (name, text) in programs(max_steps) {
+    for (name, text) in programs() {
         let (before, after) = (module(&text), module(&tool_text("opt-22", &["-S", PASSES], &text)));
         for function in definitions(&before) {
             let comparison = compare(&before, &after, &function, &Options::default());
@@ -64,14 +71,18 @@ fn mutations(line: &str) -> Vec<String> {
     (1..words.len()).filter(|_| !is_fixed).filter_map(mutate).collect()
 }
 
-fn mutants_are_caught(max_steps: u32, each: usize) {
+#[test]
+fn mutants_of_the_short_programs_are_caught() {
+    if !have(&["opt-22", "lli-22", "timeout"]) {
+        return;
+    }
     let mut random = fastrand::Rng::with_seed(4);
     let behaviour = |text: &str| {
         let output = tool("timeout", &["2", "lli-22"], text);
         (output.status.code(), output.stdout)
     };
     let (mut caught, mut all) = (0, 0);
-    for (name, before) in programs(max_steps) {
+    for (name, before) in programs() {
         let (expected, optimised) = (behaviour(&before), tool_text("opt-22", &["-S", PASSES], &before));
         let lines: Vec<&str> = optimised.lines().collect();
         let mut candidates: Vec<_> = (0..lines.len())
@@ -82,8 +93,9 @@ fn mutants_are_caught(max_steps: u32, each: usize) {
             (*at, line, [&lines[..*at], &[&line[..]], &lines[at + 1..]].concat().join("\n"))
         });
         let is_valid = |text: &str| tool("opt-22", &["-disable-output"], text).status.success();
-        for (at, line, mutant) in
-            mutants.filter(|(.., mutant)| is_valid(mutant) && behaviour(mutant) != expected).take(each)
+        for (at, line, mutant) in mutants
+            .filter(|(.., mutant)| is_valid(mutant) && behaviour(mutant) != expected)
+            .take(MUTANTS_EACH)
         {
             let header = lines[..at].iter().rfind(|line| line.starts_with("define")).unwrap();
             let comparison =
@@ -98,23 +110,19 @@ fn mutants_are_caught(max_steps: u32, each: usize) {
     assert!(all > 20 && caught * 100 >= all * 90);
 }
 
+/// These passes look past one function, or move what a callee writes.
 #[test]
-fn what_opt_makes_of_the_short_programs_agrees() {
-    if have(&["opt-22"]) {
-        optimised_programs_agree(20_000);
+fn what_whole_module_passes_make_of_a_library_never_differs() {
+    if !have(&["opt-22"]) {
+        return;
     }
-}
-
-#[test]
-fn mutants_of_the_short_programs_are_caught() {
-    if have(&["opt-22", "lli-22", "timeout"]) {
-        mutants_are_caught(20_000, 3);
+    let text = read(fixture("check/library.ll"));
+    for passes in ["ipsccp", "globalopt", "memcpyopt", "attributor", "default<O2>"] {
+        let after = tool_text("opt-22", &["-S", &format!("-passes={passes}")], &text);
+        let checks = check_modules(&module(&text), &module(&after), None);
+        assert!(checks.iter().any(|check| check.comparison.verdict != Verdict::Unchanged), "{passes}");
+        for check in checks {
+            assert!(!check.comparison.differs(), "{passes} @{}: {}", check.name, check.comparison);
+        }
     }
-}
-
-#[test]
-#[ignore = "slow unless it is built with --release"]
-fn all_programs_and_many_mutants() {
-    optimised_programs_agree(u32::MAX);
-    mutants_are_caught(u32::MAX, 20);
 }

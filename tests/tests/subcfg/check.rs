@@ -175,7 +175,7 @@ fn amdgpu_gets_private_allocas_whatever_its_layout_says() {
 /// `depth` loops around a barrier, as C writes them. Every 50th makes two trips and the rest make one.
 fn nest(depth: usize) -> String {
     let level = |level: usize| {
-        let (above, trips) = (level - 1, if level % 50 == 0 { 2 } else { 1 });
+        let (above, trips) = (level - 1, if level.is_multiple_of(50) { 2 } else { 1 });
         format!(
             "head{level}:\n%i{level} = phi i64 [%id, %body{above}], [%next{level}, %latch{level}]
             %done{level} = sub i64 %i{level}, %id\n%more{level} = icmp ult i64 %done{level}, {trips}
