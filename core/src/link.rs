@@ -15,6 +15,9 @@ use serde::{Deserialize, Serialize};
 /// The version of the format that this release writes.
 pub const VERSION: u32 = 1;
 
+/// Starts a fragment that only names one of the page's lessons.
+pub const LESSON: &str = "#lesson=";
+
 /// The most bytes that a link may inflate to.
 const LIMIT: usize = crate::report::MAX_TEXT;
 

@@ -79,6 +79,7 @@ fn a_link_carries_the_text_and_the_pipeline() {
         oword(&passes, THREE_FLOATS).1
     );
     assert_eq!(oword(&["--link", &link[..link.len() / 2]], "").0, 1);
+    assert!(oword(&["--link", "#lesson=01-seven-loads"], "").2.contains("only names a lesson"));
     assert_eq!(oword(&["--link", "-"], &link).1, oword(&passes, THREE_FLOATS).1);
 }
 

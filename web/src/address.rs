@@ -1,7 +1,7 @@
 //! What the address bar and the tab's history point at, and fetching it.
 
 use js_sys::JsString;
-use oword::link::{Link, Setup};
+use oword::link::{LESSON, Link, Setup};
 use wasm_bindgen::JsValue;
 
 use crate::browser::window;
@@ -27,8 +27,6 @@ pub struct Opened {
     /// Whether `setup` names only the passes that matter.
     pub sparse: bool,
 }
-
-const LESSON: &str = "#lesson=";
 
 pub fn current() -> Address {
     let fragment = window().location().hash().unwrap_or_default();

@@ -3,6 +3,7 @@
 //! For a vector, a bit is known if it is the same in every lane. Poison may be taken for anything,
 //! so the answer holds only where the value is not poison. The search goes as deep as LLVM's.
 
+use super::arithmetic::MAX_WIDTH;
 use crate::ir::{Attributes, BinOp, CastOp, Constant, ConstantKind, Flags, Function, Inst, Int};
 use crate::ir::{Metadata, Module, Op, Value};
 
@@ -179,6 +180,7 @@ impl Search<'_> {
     fn value(&self, value: Value, depth: u32) -> KnownBits {
         let width = self.f.type_of(value).scalar().int_width().expect("only integers have known bits");
         let known = match value {
+            _ if width > MAX_WIDTH => None,
             Value::Const(id) => of_constant(&self.f[id]),
             Value::Param(param) => of_range_attribute(&self.f.param(param).attributes, width),
             Value::Inst(inst) if depth < MAX_DEPTH => self.instruction(inst, width, depth + 1),

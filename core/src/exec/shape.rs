@@ -2,12 +2,11 @@
 
 use super::value::regroup;
 use super::{Cell, Fault, Lane, Result, Val};
+use crate::analysis::arithmetic::MAX_WIDTH;
 use crate::ir::{Module, Type};
 
 /// The most lanes that one value may have.
 const MAX_LANES: usize = 1 << 16;
-/// The widest integer, in bits.
-const MAX_WIDTH: u32 = 1 << 17;
 
 #[derive(Debug)]
 pub struct Shape {

@@ -1,8 +1,8 @@
 //! Integers of any width, as LLVM has them: a row of bits that each operation reads as signed or
 //! unsigned. Arithmetic wraps, and both operands of an operation have one width.
 
-use num_bigint::{BigInt, BigUint};
-use num_traits::{One, ToPrimitive};
+use num_bigint::BigInt;
+use num_traits::{One, Signed, ToPrimitive};
 use std::cmp::Ordering;
 use std::fmt;
 
@@ -12,11 +12,13 @@ pub struct Int {
     bits: Bits,
 }
 
-/// Bits above the width are zero. Widths up to 64 are always `Small`, and wider ones never.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Widths up to 64 are always `Small`, and wider ones never.
+#[derive(Clone, PartialEq, Eq, Hash)]
 enum Bits {
+    /// Bits above the width are zero.
     Small(u64),
-    Big(Box<BigUint>),
+    /// The signed reading, so that `i8000000 -1` takes no more room than its text.
+    Big(Box<BigInt>),
 }
 
 /// Defines wrapping operations by their forms for machine words and for big numbers.
@@ -52,11 +54,17 @@ impl Int {
 
     /// `value` modulo 2^`width`.
     pub fn from_big(width: u32, value: BigInt) -> Int {
-        let (_, bits) = (value & ((BigInt::one() << width) - 1u8)).into_parts();
-        match bits.to_u64() {
-            Some(small) => Int::unsigned(width, small),
-            None => Int { width, bits: Bits::Big(Box::new(bits)) },
+        if width <= 64 {
+            let low = value.iter_u64_digits().next().unwrap_or(0);
+            return Int::unsigned(width, if value.is_negative() { low.wrapping_neg() } else { low });
         }
+        let signed = if value.bits() < width.into() {
+            value
+        } else {
+            let sign = BigInt::one() << (width - 1);
+            (&value & (&sign - 1u8)) - (value & sign)
+        };
+        Int { width, bits: Bits::Big(Box::new(signed)) }
     }
 
     pub fn from_bool(value: bool) -> Int {
@@ -93,24 +101,24 @@ impl Int {
     /// The signed reading, if it fits.
     #[inline]
     pub fn to_i64(&self) -> Option<i64> {
-        match self.bits {
+        match &self.bits {
             Bits::Small(bits) => Some((bits << (64 - self.width)) as i64 >> (64 - self.width)),
-            Bits::Big(_) => self.to_signed().to_i64(),
+            Bits::Big(bits) => bits.to_i64(),
         }
     }
 
     pub fn to_unsigned(&self) -> BigInt {
         match &self.bits {
             Bits::Small(bits) => (*bits).into(),
-            Bits::Big(bits) => (**bits).clone().into(),
+            Bits::Big(bits) if bits.is_negative() => &**bits + (BigInt::one() << self.width),
+            Bits::Big(bits) => (**bits).clone(),
         }
     }
 
     pub fn to_signed(&self) -> BigInt {
-        if self.is_negative() {
-            self.to_unsigned() - (BigInt::one() << self.width)
-        } else {
-            self.to_unsigned()
+        match &self.bits {
+            Bits::Small(_) => self.to_i64().unwrap_or_default().into(),
+            Bits::Big(bits) => (**bits).clone(),
         }
     }
 
@@ -118,7 +126,7 @@ impl Int {
     pub fn bit(&self, index: u32) -> bool {
         match &self.bits {
             Bits::Small(bits) => index < 64 && bits >> index & 1 == 1,
-            Bits::Big(bits) => bits.bit(index.into()),
+            Bits::Big(bits) => index < self.width && bits.bit(index.into()),
         }
     }
 
@@ -143,13 +151,15 @@ impl Int {
     pub fn count_ones(&self) -> u32 {
         match &self.bits {
             Bits::Small(bits) => bits.count_ones(),
-            Bits::Big(bits) => bits.count_ones() as u32,
+            Bits::Big(bits) if bits.is_negative() => self.width - self.not().count_ones(),
+            Bits::Big(bits) => bits.magnitude().count_ones() as u32,
         }
     }
 
     pub fn leading_zeros(&self) -> u32 {
         match &self.bits {
             Bits::Small(bits) => bits.leading_zeros() - (64 - self.width),
+            Bits::Big(bits) if bits.is_negative() => 0,
             Bits::Big(bits) => self.width - bits.bits() as u32,
         }
     }
@@ -202,7 +212,7 @@ impl Int {
     pub fn shl(&self, amount: u32) -> Int {
         match self.bits {
             Bits::Small(bits) => Int::unsigned(self.width, bits.unbounded_shl(amount)),
-            Bits::Big(_) => Int::from_big(self.width, self.to_unsigned() << amount.min(self.width)),
+            Bits::Big(_) => Int::from_big(self.width, self.to_signed() << amount.min(self.width)),
         }
     }
 
@@ -232,7 +242,10 @@ impl Int {
 
     #[inline]
     pub fn cmp_unsigned(&self, other: &Int) -> Ordering {
-        self.bits.cmp(&other.bits)
+        match (&self.bits, &other.bits) {
+            (Bits::Small(a), Bits::Small(b)) => a.cmp(b),
+            _ => (self.is_negative(), self.to_signed()).cmp(&(other.is_negative(), other.to_signed())),
+        }
     }
 
     #[inline]
@@ -273,6 +286,14 @@ mod tests {
             assert_eq!(int(a).mul(&int(b)), int(a.wrapping_mul(b)));
             assert_eq!(int(a).xor(&int(b)), int(a ^ b));
             assert_eq!(int(a).ashr(shift), int(a >> shift));
+            assert_eq!(int(a).shl(shift), int(a << shift));
+            assert_eq!(int(a).lshr(shift).to_unsigned(), (a as u128 >> shift).into());
+            assert_eq!(int(a).zext_or_trunc(70).sext_or_trunc(128), int(a << 58 >> 58));
+            assert_eq!(Int::from_big(64, a.into()), Int::new(64, a as i64));
+            let counts =
+                [Int::count_ones, Int::leading_zeros, Int::trailing_zeros].map(|count| count(&int(a)));
+            assert_eq!(counts, [a.count_ones(), a.leading_zeros(), a.trailing_zeros()]);
+            assert_eq!(int(a).cmp_unsigned(&int(b)), (a as u128).cmp(&(b as u128)));
             assert_eq!(int(a).cmp_signed(&int(b)), a.cmp(&b));
             assert_eq!(int(a).sext_or_trunc(7), Int::new(7, a as i64));
             let division = (b != 0).then(|| (int(a.wrapping_div(b)), int(a.wrapping_rem(b))));

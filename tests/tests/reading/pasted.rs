@@ -244,3 +244,14 @@ fn fences_may_touch_the_code() {
         assert_eq!(repaired(&text).trim_end(), code, "{text}");
     }
 }
+
+#[test]
+fn tildes_fence_and_angle_brackets_quote() {
+    let code = "define void @f() {\n  ret void\n\n}";
+    let quoted =
+        |mark: &str, text: &str| text.lines().map(|line| format!("{mark}{line}\n")).collect::<String>();
+    let fenced = format!("See:\n~~~llvm\n{code}\n~~~\nthanks");
+    for text in [quoted("> ", code), quoted("> > ", code), quoted("> ", &fenced), fenced] {
+        assert_eq!(repaired(&text).replace(" \n", "\n").trim_end(), code, "{text}");
+    }
+}

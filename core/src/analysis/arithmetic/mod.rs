@@ -10,6 +10,13 @@ pub use instruction::{evaluate, may_be_flushed};
 use crate::ir::{BinOp, CastOp, Flags, FloatKind, FloatPredicate, Int, IntPredicate, Type};
 use std::cmp::Ordering;
 
+/// The widest integer that is computed with. One product of the widest that LLVM allows takes seconds.
+pub const MAX_WIDTH: u32 = 1 << 17;
+
+pub fn is_too_wide(ty: Type) -> bool {
+    ty.scalar().int_width().is_some_and(|width| width > MAX_WIDTH)
+}
+
 /// Why an operation has no ordinary result.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Undefined {

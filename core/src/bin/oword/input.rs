@@ -31,6 +31,10 @@ impl Input {
     pub fn from_link(url: &str, request: Request) -> Result<Input, Failure> {
         // An argument can hold only so much.
         let url = if url == "-" { read_text(None)?.1 } else { url.into() };
+        if url.contains(link::LESSON) {
+            let advice = "open it in the page, and copy the link under Share";
+            return Err(Failure::Input(format!("error: this link only names a lesson; {advice}")));
+        }
         let Link { text, setup } =
             Link::decode(&url).map_err(|error| Failure::Input(format!("error: {error}")))?;
         let passes = request.passes.or_else(|| Some(link::spec(&setup.passes)));

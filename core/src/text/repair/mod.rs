@@ -39,6 +39,7 @@ pub fn repair(pasted: &str, dump: Option<usize>) -> Result<Repaired<'_>, Diagnos
     characters::drop_byte_order_mark(&mut draft);
     characters::replace_carriage_returns(&mut draft);
     characters::drop_colour_codes(&mut draft);
+    surroundings::unquote(&mut draft);
     snapshots::take_code_block(&mut draft, dump);
     characters::replace_odd_spaces(&mut draft);
     snapshots::take_dump(&mut draft, dump);

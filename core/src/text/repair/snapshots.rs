@@ -8,6 +8,8 @@ use itertools::Itertools;
 use std::ops::Range;
 
 const FENCE: &str = "```";
+/// Markdown's other fence. Compilers also underline with tildes, but indented, or around a `^`.
+const WAVY_FENCE: &str = "~~~";
 
 struct Snapshot {
     title: String,
@@ -49,7 +51,12 @@ fn choose(draft: &mut Repaired, snapshots: &[Snapshot], wanted: Option<usize>, d
 /// A selection may have lost a fence, so the contents tell which side of a fence is code.
 pub fn take_code_block(draft: &mut Repaired, wanted: Option<usize>) {
     let text = &*draft.text;
-    let fences = marked(text, FENCE, &[""]).into_iter().map(|line| fence(text, line)).collect_vec();
+    let mut marks = marked(text, FENCE, &[""]);
+    if marks.is_empty() {
+        marks = marked(text, WAVY_FENCE, &[""]);
+        marks.retain(|line| text[line.clone()].starts_with('~') && !text[line.clone()].contains('^'));
+    }
+    let fences = marks.into_iter().map(|line| fence(text, line)).collect_vec();
     let Some(first_fence) = fences.first().cloned() else { return };
     let mut blocks = cut(text, &fences, holds_ir);
     for (block, number) in blocks.iter_mut().zip(1..) {

@@ -1,8 +1,26 @@
-//! Shell prompts, compiler warnings and sentences, before and after the IR.
+//! Shell prompts, compiler warnings and sentences before and after the IR, and quotation marks beside it.
 
-use super::Repaired;
+use super::{Edit, Repaired};
 use crate::text::grammar::first_word;
 use crate::text::lines::{holds_ir, is_instruction, is_item, is_label, lines};
+use std::ops::Range;
+
+/// Mail and Markdown put `>` before each line that they quote.
+pub fn unquote(draft: &mut Repaired) {
+    let text = &*draft.text;
+    if !text.trim_start().starts_with('>') || !lines(text).all(|(_, line)| line.starts_with('>')) {
+        return;
+    }
+    let marks = |(range, line): (Range<usize>, &str)| {
+        let marks = line[..line.len() - line.trim_start_matches(['>', ' ']).len()].trim_end();
+        Edit::delete(
+            range.start..range.start + marks.len() + usize::from(line[marks.len()..].starts_with(' ')),
+        )
+    };
+    let edits: Vec<_> = lines(text).map(marks).collect();
+    draft.note(edits[0].range.clone(), "the `>` that quotes each line was dropped");
+    draft.edit(edits);
+}
 
 pub fn trim(draft: &mut Repaired) {
     let text = &*draft.text;

@@ -7,6 +7,7 @@ mod lanes;
 mod tables;
 
 use super::dead::delete_unused;
+use crate::analysis::arithmetic::is_too_wide;
 use crate::ir::{Constant, Function, Inst, Module, Value};
 use rustc_hash::FxHashSet;
 use std::collections::VecDeque;
@@ -62,6 +63,10 @@ enum Equal {
 type Found = Option<(Equal, &'static str)>;
 
 fn simpler(module: &Module, f: &mut Function, inst: Inst) -> Option<(Value, &'static str)> {
+    if is_too_wide(f[inst].ty) || f[inst].op.operands().into_iter().any(|value| is_too_wide(f.type_of(value)))
+    {
+        return None;
+    }
     let (equal, because) = constants::fold(module, f, inst)
         .map(|constant| (Equal::Constant(constant), "its operands are constants"))
         .or_else(|| identities::find(module, f, inst))
