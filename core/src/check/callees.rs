@@ -1,9 +1,9 @@
 //! How the surroundings play a function that has no body.
 
 use super::contract::{Contract, Pointee, result_promises};
-use super::input::{Answer, Moment, Question};
+use super::input::{Answer, Moment, Owner, Question};
 use super::surroundings::{Scope, Source, Surroundings};
-use super::trace::Action;
+use super::trace::{Action, Glimpse, MAX_GLIMPSES};
 use crate::analysis::effects::{Effects, Memory};
 use crate::exec::{Flaw, Lane, OutsideCall, Region, Reply, Result, Site, State, Val};
 use crate::ir::{ConstantKind, Function, Int, Symbol, Type};
@@ -66,7 +66,9 @@ impl Surroundings<'_> {
             }
             Question::Event(self.moment())
         } else {
-            self.pure_question(state, name.as_ref(), &values)
+            let question = self.pure_question(state, name.as_ref(), &values);
+            self.glimpse(state, question, &contract)?;
+            question
         };
         let answer = match contract.returned {
             Some(position) => outside.args[position].clone(),
@@ -104,6 +106,25 @@ impl Surroundings<'_> {
         Question::Pure(hasher.finish())
     }
 
+    /// Records the memory that a pure callee may read, since its answer does not depend on that.
+    fn glimpse(&mut self, state: &mut State, question: Question, contract: &Contract) -> Result<()> {
+        if self.trace.glimpses.len() == MAX_GLIMPSES || contract.effects.reads.is_empty() {
+            return Ok(());
+        }
+        let pointees =
+            contract.pointees.iter().filter(|pointee| pointee.is_read).map(|pointee| pointee.object);
+        let reads_all = contract.effects.reads.contains(Memory::OTHER);
+        let open = self.exposure.written().filter(|&object| reads_all && self.is_open(object));
+        let objects =
+            pointees.chain(open).enumerate().filter(|&(_, object)| self.bench.is_comparable(object));
+        let named = objects.map(|(place, object)| {
+            (if object.is_local() { Owner::Local(place) } else { Owner::Fixed(object) }, object)
+        });
+        let memory = self.exposure.snapshot_as(state, named.collect())?;
+        self.trace.glimpses.push(Glimpse { question, memory });
+        Ok(())
+    }
+
     fn answer(&mut self, state: &mut State, outside: &OutsideCall, question: Question) -> Val {
         let known = self.answer_positions.get(&question).map(|&at| &self.source.input().answers[at].value);
         if let Some(known) = known.filter(|known| outside.result.fits(known)) {
@@ -119,6 +140,7 @@ impl Surroundings<'_> {
             }
             // "Before" never asked this, so any answer will do.
             Source::Replaying(_) => {
+                self.trace.has_asked_anew |= matches!(question, Question::Pure(_));
                 let number = if let Question::Pure(hash) = question { hash % 100 } else { 0 };
                 outside.result.fill(|width| Lane::unsigned(width, number))
             }

@@ -140,11 +140,15 @@ impl Exposure {
 
     /// What `objects` hold now.
     pub fn snapshot(&mut self, state: &mut State, objects: &[ObjectId]) -> Result<Snapshot> {
+        let owned = objects.iter().filter_map(|&object| Some((self.locals.owner(object)?, object)));
+        self.snapshot_as(state, owned.collect())
+    }
+
+    /// The same, with the name that each is to have.
+    pub fn snapshot_as(&mut self, state: &mut State, objects: Vec<(Owner, ObjectId)>) -> Result<Snapshot> {
         let mut snapshot = Snapshot::new();
-        for &object in objects {
-            let (Some(owner), Some(found)) = (self.locals.owner(object), state.memory.loaded(object)?) else {
-                continue;
-            };
+        for (owner, object) in objects {
+            let Some(found) = state.memory.loaded(object)? else { continue };
             if found.kind == ObjectKind::Code {
                 continue;
             }

@@ -2,7 +2,7 @@
 
 use super::bench::Bench;
 use super::input::Owner;
-use super::trace::{Event, Held, Snapshot, Trace};
+use super::trace::{Event, Glimpse, Held, MAX_GLIMPSES, Snapshot, Trace};
 use crate::exec::{Cell, Contents, Ending, FaultKind, Flaw, Lane, Region, Val};
 use crate::ir::Type;
 use itertools::Itertools;
@@ -55,12 +55,12 @@ pub fn first_departure(bench: &Bench, before: &Trace, after: &Trace) -> Option<D
     let mut pairs = before.events.iter().zip(&after.events).enumerate();
     let found = pairs.find_map(|(index, (old, new))| Some((index, judge.event(old, new).err()?)));
     let (event, (aspect, Mismatch { doubt })) = found.or_else(|| {
-        Some((
-            before.events.len().min(after.events.len()),
-            judge.end().and_then(|()| judge.definedness()).err()?,
-        ))
+        Some((before.events.len().min(after.events.len()), judge.end().and_then(|()| judge.luck()).err()?))
     })?;
-    Some(Departure { event, aspect, doubt })
+    // A read-only callee that is shown the original of a local copy would answer the same.
+    let mut glimpsed = before.glimpses.iter().flat_map(|glimpse| &glimpse.memory);
+    let is_redirected = after.has_asked_anew && glimpsed.any(|held| matches!(held.owner, Owner::Local(_)));
+    Some(Departure { event, aspect, doubt: doubt.or(is_redirected.then_some(REPLACED)) })
 }
 
 type Finding = Result<(), (Aspect, Mismatch)>;
@@ -109,8 +109,19 @@ impl Judge<'_> {
         }
     }
 
-    fn definedness(&self) -> Finding {
-        in_course(if self.after.has_used_undef { doubtful(UNDEFINED) } else { Ok(()) })
+    /// Whether the two may have agreed only by luck.
+    fn luck(&self) -> Finding {
+        let is_unlike_all = |new: &Glimpse| {
+            let mut alike = self.before.glimpses.iter().filter(|old| old.question == new.question).peekable();
+            alike.peek().is_some() && alike.all(|old| self.memory(&old.memory, &new.memory).is_err())
+        };
+        in_course(if self.after.has_used_undef {
+            doubtful(UNDEFINED)
+        } else if self.before.glimpses.len() < MAX_GLIMPSES && self.after.glimpses.iter().any(is_unlike_all) {
+            doubtful("a read-only callee sees other memory in \"after\", and might answer otherwise")
+        } else {
+            Ok(())
+        })
     }
 
     fn output(&self, old: usize, new: usize) -> Finding {

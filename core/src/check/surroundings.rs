@@ -53,7 +53,7 @@ impl Source<'_> {
 
 impl<'a> Surroundings<'a> {
     pub fn new(bench: &'a Bench, source: Source<'a>) -> Surroundings<'a> {
-        let (events, last, output, locals, accesses, probed, traffic) = Default::default();
+        let (events, last, output, locals, accesses, glimpses, probed, traffic) = Default::default();
         let (ending, last_probe, guess, well_known) = (Ok(Ending::Stopped), None, None, None);
         let trace = Trace {
             events,
@@ -62,6 +62,8 @@ impl<'a> Surroundings<'a> {
             output,
             locals,
             accesses,
+            glimpses,
+            has_asked_anew: false,
             probed,
             last_probe,
             guess,
@@ -88,7 +90,7 @@ impl<'a> Surroundings<'a> {
         self.trace.events.len() as Moment
     }
 
-    fn is_open(&self, object: ObjectId) -> bool {
+    pub fn is_open(&self, object: ObjectId) -> bool {
         is_open(self.bench, &self.source.input().buffers, object)
     }
 

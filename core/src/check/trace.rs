@@ -1,7 +1,7 @@
 //! All that can be observed of one run.
 
 use super::exposure::Locals;
-use super::input::Owner;
+use super::input::{Owner, Question};
 use crate::exec::{Contents, Ending, Place, Purpose, Result, Traffic, Val};
 use crate::ir::{Function, Inst, Symbol, Type};
 use rustc_hash::FxHashMap;
@@ -9,6 +9,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub type Site = (Arc<Function>, Inst);
+
+pub const MAX_GLIMPSES: usize = 64;
 
 pub struct Trace {
     pub events: Vec<Event>,
@@ -19,6 +21,10 @@ pub struct Trace {
     pub locals: Locals,
     /// Each access to an object that the surroundings know.
     pub accesses: Vec<Logged>,
+    /// What the first calls of read-only callees could see.
+    pub glimpses: Vec<Glimpse>,
+    /// Whether it made a pure call that the input has no answer for.
+    pub has_asked_anew: bool,
     /// For each probe that was reached, its values in the first rounds.
     pub probed: FxHashMap<Inst, Vec<Vec<Val>>>,
     /// The last probe that was reached.
@@ -61,6 +67,12 @@ pub enum Action {
     Fence {
         manner: String,
     },
+}
+
+pub struct Glimpse {
+    pub question: Question,
+    /// Here a local is numbered by its place among the objects that the arguments point into.
+    pub memory: Snapshot,
 }
 
 /// In the order of the owners.

@@ -49,7 +49,7 @@ pub fn is_kept(program: &Program, old: &Global, new: &Global) -> bool {
     }
     let holds_numbers =
         program.shape(element).is_ok_and(|shape| shape.parts.iter().all(|part| !part.ty.is_pointer()));
-    // `globalopt` marks whatever it has looked at. Of the stores of pointers that nobody loads, it keeps only some.
+    // `globalopt` marks all that it looks at. It drops some stores of pointers that nobody loads.
     (before.prefix == after.prefix || holds_numbers)
         && before.is_constant == after.is_constant
         && before.ty.matches(after.ty)
@@ -66,7 +66,7 @@ pub fn doubt(bench: &Bench, trial: &Trial, after: &Trace, departure: &Departure)
         |object: ObjectId| (object.region() == Region::Global).then(|| bench.before.addresses().name(object));
     let internal = |name: &Symbol| modules[0].global(name.as_str()).filter(|global| is_internal(global));
 
-    // An optimiser follows what is stored in an internal variable. In an array that shows by the loads that it saves.
+    // An optimiser follows what is stored in an internal variable. For an array, saved loads show that.
     let accesses =
         |trace: &Trace, object| trace.accesses.iter().filter(|access| access.place.object == object).count();
     let mut seen = Vec::new();
