@@ -56,14 +56,16 @@ test("a sparse span of 4 kB is cut to fit", async ({ page }) => {
   expect(last.right).toBeLessThan((await box(picture(page))).right);
 });
 
-test("the caption of a narrow last block is whole and in sight, at any width", async ({ page }) => {
-  await open(page, link(loads([0, 4, 8, 12, 240, 244, 248, 252]), `${COALESCE}<packing=tight>`));
+test("the last name and caption are whole and in sight, at any width", async ({ page }) => {
+  const text = loads([0, 4, 8, 12, 240, 244, 248, 252]).replace("%v252", "%the_last_field");
+  await open(page, link(text, `${COALESCE}<packing=tight>`));
   for (const width of [1440, 1000, 700, 390]) {
     await page.setViewportSize({ width, height: 900 });
     await expect(shape(page, "%block1")).toContainText("<4 x float>");
     const overhang = async () => {
       const frame = await box(picture(page).locator(".scroller"));
-      return (await box(shape(page, "%block1"))).right - frame.right;
+      const shapes = await Promise.all(["%block1", "%the_last"].map((name) => box(shape(page, name))));
+      return Math.max(...shapes.map(({ right }) => right)) - frame.right;
     };
     await expect.poll(overhang, { message: `at ${width}`, timeout: 5000 }).toBeLessThanOrEqual(0);
   }

@@ -37,7 +37,9 @@ pub fn place<'a>(members: &'a [MemberPicture], ruler: &Ruler, mut top: i32) -> V
         for (member, _) in in_row {
             let name = shorten(&member.name, LONGEST_NAME);
             let (area, half) = (ruler.area(extent(member), 0, CELL), text_width(&name) / 2 + 1);
-            let x = if member.lanes.len() > 1 { area.left + half } else { area.middle().max(half) };
+            let x = if member.lanes.len() > 1 { area.left + half } else { area.middle() };
+            // A name over the first or the last member moves inwards, where it is not cut off.
+            let x = x.min(ruler.x(i64::MAX) + 6 - half).max(half);
             let line = lines.put(((x - half).into(), (x + half).into()), MOST_LINES_OF_NAMES);
             placed.push(Placed { member, area, name, name_at: line.map(|line| (x, line as i32)) });
         }
