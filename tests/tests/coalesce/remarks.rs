@@ -166,7 +166,9 @@ fn a_barrier_comes_with_a_cure_that_works() {
 #[test]
 fn a_numbered_load_is_drawn_with_the_name_of_its_address() {
     let text = function("ptr %p", "load i32 %p+0; load i32 %p+12").replace("%v1", "%1");
-    let stage = stage(&text, LOADS, "f");
-    let names: Vec<_> = groups(&stage)[0].members.iter().map(|member| &member.name).collect();
-    assert_eq!(names, ["%v0", "*%a1"]);
+    for (address, expected) in [("%mass", "*%mass"), ("%arrayidx3", "%1")] {
+        let stage = stage(&text.replace("%a1", address), LOADS, "f");
+        let names: Vec<_> = groups(&stage)[0].members.iter().map(|member| &member.name).collect();
+        assert_eq!(names, ["%v0", expected]);
+    }
 }

@@ -9,6 +9,9 @@ use super::{BlockPicture, ByteCounts, Direction, GroupPicture, LanePicture, Memb
 use crate::ir::{Function, Inst, Op};
 use crate::text::print::operand;
 
+/// What clang and LLVM call an address that is no field.
+const STOCK_NAMES: [&str; 5] = ["arrayidx", "add.ptr", "incdec.ptr", "gep", "scevgep"];
+
 pub fn picture(job: &Job, plan: &Plan) -> GroupPicture {
     let members = &plan.group.members;
     let supplied: ByteSet = plan.replaced().flat_map(Member::pieces).collect();
@@ -64,7 +67,9 @@ fn label(job: &Job, member: &Member) -> String {
     let is_named = |inst: &Inst| job.f.name_of(*inst).number().is_none();
     let value =
         member.data.filter(|_| job.settings.direction == Direction::Store).unwrap_or(member.inst.into());
-    match member.pointer.as_inst().filter(is_named) {
+    let says_something =
+        |inst: &Inst| !STOCK_NAMES.iter().any(|stock| job.f.name_of(*inst).as_str().starts_with(stock));
+    match member.pointer.as_inst().filter(is_named).filter(says_something) {
         Some(address) if value.as_inst().is_some_and(|inst| !is_named(&inst)) => {
             format!("*{}", job.f.name_of(address))
         }

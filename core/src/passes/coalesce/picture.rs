@@ -46,7 +46,7 @@ pub enum Direction {
 pub struct MemberPicture {
     pub inst: Inst,
     /// `%x`: a load's result, or the value that a store writes. If that has only a number and its
-    /// address has a name, `*%address`.
+    /// address is named after a field, `*%address`.
     pub name: String,
     /// Of the whole value.
     pub ty: String,

@@ -1,9 +1,9 @@
 //! `mve-gather-scatter`: lowers masked gathers and scatters to the addressing forms of Arm's MVE,
 //! as LLVM's MVEGatherScatterLowering does.
 //!
-//! First each address is prepared: [`merge`] joins a chain of `getelementptr`s, and [`push`] folds
-//! offset arithmetic into the loop's counter. Then [`plan`] picks the best form for each access,
-//! [`explain`] says why, and [`rewrite`] calls the intrinsic. Several decisions count uses, so the
+//! First each address is prepared: `merge` joins a chain of `getelementptr`s, and `push` folds
+//! offset arithmetic into the loop's counter. Then `plan` picks the best form for each access,
+//! `explain` says why, and `rewrite` calls the intrinsic. Several decisions count uses, so the
 //! order of these steps, with the simplifying between them, is part of the pass's meaning.
 
 mod address;
