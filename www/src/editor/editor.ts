@@ -1,12 +1,11 @@
 // The editor. It owns the text: Rust hears of each edit, and asks for the whole only to save or share it.
 // Offsets count UTF-16 units.
-import { history } from "@codemirror/commands";
+import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { type Diagnostic, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Extension } from "@codemirror/state";
 import type { ViewUpdate } from "@codemirror/view";
 import { EditorView, GutterMarker, gutter, keymap, lineNumbers, placeholder } from "@codemirror/view";
-import { editingKeys, movingKeys } from "./keys.ts";
 import { hovering, light, lighting, Marks } from "./lines.ts";
 import { type Glossary, llvm } from "./llvm.ts";
 
@@ -66,7 +65,7 @@ export class Editor {
       dots.field,
       gutter({ class: "remark-gutter", markers: (view) => view.state.field(dots.field) }),
       history(),
-      keymap.of([...movingKeys, ...editingKeys, ...searchKeymap, ...lintKeymap]),
+      keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
       placeholder(hint),
       llvm(glossary),
       lighting,

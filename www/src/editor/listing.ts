@@ -1,9 +1,9 @@
 // A read-only listing of rows that Rust has laid out: one side of a diff, or both merged.
 // Only the rows on screen are decorated.
+import { standardKeymap } from "@codemirror/commands";
 import { searchKeymap } from "@codemirror/search";
 import { EditorState, type Range, StateEffect, StateField } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView, GutterMarker, gutter, keymap } from "@codemirror/view";
-import { movingKeys } from "./keys.ts";
 import { hovering, light, lighting } from "./lines.ts";
 import { type Glossary, llvm } from "./llvm.ts";
 
@@ -100,7 +100,7 @@ export class Listing {
         lineMarker: (view, line) => new Margin(view, rowAt(view, line.from)),
         lineMarkerChange: (update) => update.state.field(rows) !== update.startState.field(rows),
       }),
-      keymap.of([{ key: "Enter", run: press }, ...movingKeys, ...searchKeymap]),
+      keymap.of([{ key: "Enter", run: press }, ...standardKeymap, ...searchKeymap]),
       llvm(glossary),
       lighting,
       hovering((view, line) => tell({ Hover: line && rowAt(view, line.from) })),
