@@ -1,9 +1,9 @@
 //! A read-only view of a module, cheap to copy and shared between threads.
 
-use super::{Attribute, Attributes, Call, DataLayout, Dialect, Function, Global, Metadata, Name};
-use super::{NamedStruct, Signature, Symbol};
+use super::{Attribute, Attributes, Call, Constant, DataLayout, Dialect, Function, Global, Metadata};
+use super::{Name, NamedStruct, Signature, Symbol};
 use rustc_hash::FxHashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// Everything outside function bodies.
 #[derive(Debug, Default)]
@@ -20,6 +20,44 @@ pub struct Declarations {
     pub attribute_groups: FxHashMap<u32, Attributes>,
     pub metadata: FxHashMap<u32, Metadata>,
     pub named_metadata: FxHashMap<String, Vec<Metadata>>,
+    /// Made on the first call of [`Declarations::entries_about`].
+    pub(crate) entries: OnceLock<FxHashMap<Symbol, Vec<(String, usize)>>>,
+}
+
+impl Declarations {
+    /// The positions of the entries that start with the global `subject`, in the named metadata `list` or
+    /// in the array of that name, such as `llvm.global.annotations`.
+    pub(crate) fn entries_about(&self, subject: &str, list: &str) -> impl Iterator<Item = usize> {
+        let entries = self.entries.get_or_init(|| self.index_entries()).get(subject).into_iter().flatten();
+        entries.filter(move |(name, _)| name == list).map(|&(_, position)| position)
+    }
+
+    fn index_entries(&self) -> FxHashMap<Symbol, Vec<(String, usize)>> {
+        let mut index = FxHashMap::<_, Vec<_>>::default();
+        let mut add = |list: &str, position, first: &Constant| {
+            if let Some(subject) = first.without_pointer_casts().as_global() {
+                index.entry(subject.clone()).or_default().push((list.to_owned(), position));
+            }
+        };
+        for (list, members) in &self.named_metadata {
+            for (position, member) in members.iter().enumerate() {
+                if let Metadata::Node(node) = member
+                    && let Some(Metadata::Tuple(fields)) = self.metadata.get(node)
+                    && let Some(Metadata::Constant(first)) = fields.first()
+                {
+                    add(list, position, first);
+                }
+            }
+        }
+        for array in self.globals.iter().filter(|global| global.name.as_str().starts_with("llvm.")) {
+            for (position, entry) in array.constant().map_or(&[][..], Constant::children).iter().enumerate() {
+                if let Some(first) = entry.children().first() {
+                    add(array.name.as_str(), position, first);
+                }
+            }
+        }
+        index
+    }
 }
 
 /// Where bodies come from. They are read only when somebody asks.
@@ -118,13 +156,6 @@ impl Module {
 
     pub fn metadata(&self, node: u32) -> Option<&Metadata> {
         self.declarations.metadata.get(&node)
-    }
-
-    /// The members of `!list = !{...}`, usually each a `Metadata::Node`.
-    pub fn named_metadata<'a>(&'a self, list: &'a str) -> impl Iterator<Item = &'a Metadata> {
-        let unlists = move |edit: &Edit, member: &Metadata| matches!(edit, Edit::Unlist { list: from, node } if from == list && *member == Metadata::Node(*node));
-        let members = self.declarations.named_metadata.get(list).into_iter().flatten();
-        members.filter(move |member| !self.edits.iter().any(|edit| unlists(edit, member)))
     }
 
     /// `attributes` with each `#0` replaced by the members of that group.

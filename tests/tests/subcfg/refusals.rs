@@ -103,13 +103,27 @@ fn odd_ir_is_refused() {
     }
 }
 
+/// A body whose `barriers` all lead to one block of `length` instructions.
+fn sharing(barriers: usize, length: usize) -> String {
+    let cases: String = (0..barriers).map(|i| format!("i32 {i}, label %b{i} ")).collect();
+    let arms: String = (0..barriers).map(|i| format!("b{i}:\nBARRIER\nbr label %shared\n")).collect();
+    let shared = "store i32 0, ptr %out\n".repeat(length);
+    format!("switch i32 %n, label %shared [{cases}]\n{arms}shared:\n{shared}ret void")
+}
+
 #[test]
 fn growth_is_capped() {
-    let cases: String = (0..500).map(|i| format!("i32 {i}, label %b{i} ")).collect();
-    let arms: String = (0..500).map(|i| format!("b{i}:\nBARRIER\nbr label %shared\n")).collect();
-    let shared = "store i32 0, ptr %out\n".repeat(2000);
-    let body = format!("switch i32 %n, label %shared [{cases}]\n{arms}shared:\n{shared}ret void");
-    assert_refused(&kernel(&body, ""), "k", "too-large");
+    assert_refused(&kernel(&sharing(500, 2000), ""), "k", "too-large");
+}
+
+#[test]
+fn the_kernels_of_a_module_share_the_room() {
+    let is_refused = |convention: &str| {
+        let others: String =
+            (0..1000).map(|i| format!("define {convention} void @k{i}() {{ ret void }}\n")).collect();
+        codes(&kernel(&sharing(20, 300), &others), "k") == ["too-large"]
+    };
+    assert!(is_refused("spir_kernel") && !is_refused("spir_func"));
 }
 
 #[test]

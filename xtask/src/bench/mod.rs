@@ -5,6 +5,7 @@ mod scaling;
 mod timing;
 
 use anyhow::{Context, Result};
+use clap::ValueEnum;
 use xshell::{Shell, cmd};
 
 use crate::site::{self, Profile};
@@ -12,7 +13,7 @@ use crate::{checks, root, step};
 use inputs::Inputs;
 use timing::{Program, side_by_side};
 
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Part {
     /// The command against `opt-22`
     Command,
@@ -31,7 +32,8 @@ pub fn run(sh: &Shell, parts: &[Part]) -> Result<()> {
     step("Building the command");
     cmd!(sh, "cargo build --locked --release").run()?;
     let inputs = Inputs::new(sh)?;
-    for &part in if parts.is_empty() { clap::ValueEnum::value_variants() } else { parts } {
+    // Always in this order: building the page raises our peak memory, which a child's starts at.
+    for part in Part::value_variants().iter().filter(|part| parts.is_empty() || parts.contains(part)) {
         match part {
             Part::Command => command(&inputs)?,
             Part::Run => interpreter(&inputs)?,

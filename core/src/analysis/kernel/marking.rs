@@ -71,11 +71,11 @@ fn properties<'m>(
     list: &'m str,
     function: &'m str,
 ) -> impl Iterator<Item = (u32, &'m str, u32)> {
-    let entries = module.named_metadata(list).filter_map(move |member| {
-        let &Metadata::Node(node) = member else { return None };
+    let tables = module.declarations();
+    let entries = tables.entries_about(function, list).filter_map(move |position| {
+        let Metadata::Node(node) = tables.named_metadata[list][position] else { return None };
         let Metadata::Tuple(fields) = module.metadata(node)? else { return None };
-        let (Metadata::Constant(subject), pairs) = fields.split_first()? else { return None };
-        (global_name(subject)? == function).then_some((node, pairs))
+        (!module.edits().contains(&Edit::Unlist { list: list.into(), node })).then(|| (node, &fields[1..]))
     });
     entries.flat_map(|(node, pairs)| {
         pairs.chunks(2).filter_map(move |pair| match pair {
@@ -96,11 +96,11 @@ pub(super) fn annotations(module: &Module, function: &str, tag: &str) -> impl It
     let is_removed = |position: usize| {
         module.edits().contains(&Edit::RemoveElement { array: Symbol::new(ANNOTATIONS), index: position })
     };
-    let entries = module.global(ANNOTATIONS).and_then(|array| array.constant());
-    entries.map_or(&[][..], Constant::children).iter().enumerate().filter_map(move |(position, entry)| {
-        let [subject, label, ..] = entry.children() else { return None };
-        (global_name(subject)? == function && text(label)? == tag.as_bytes() && !is_removed(position))
-            .then_some(position)
+    let label =
+        |position: usize| module.global(ANNOTATIONS)?.constant()?.children()[position].children().get(1);
+    let positions = module.declarations().entries_about(function, ANNOTATIONS);
+    positions.filter(move |&position| {
+        label(position).and_then(text) == Some(tag.as_bytes()) && !is_removed(position)
     })
 }
 

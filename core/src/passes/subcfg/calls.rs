@@ -1,9 +1,9 @@
 //! Bringing every barrier and query into the kernel itself, where they can be seen.
 
-use super::MAX_INSTS;
 use super::pointers::refuse_accumulating_alloca;
 use super::prepare::Prepared;
 use super::refusal::{Reason, Refusal, refuse_odd_control_flow};
+use super::room::Room;
 use crate::analysis::kernel::{Builtin, Kernel, Marking, Quantity, Request};
 use crate::analysis::kernel::{is_library_function, requests};
 use crate::ir::{ConstantKind, Function, GlobalKind, Inst, Module, Op, Symbol};
@@ -15,7 +15,12 @@ use std::iter::successors;
 use std::sync::Arc;
 
 /// Inlines each callee that can reach a barrier or a query, whatever its attributes say.
-pub fn inline_callees(module: &Module, kernel: &Kernel, prepared: &mut Prepared) -> Result<(), Refusal> {
+pub fn inline_callees(
+    module: &Module,
+    kernel: &Kernel,
+    room: &Room,
+    prepared: &mut Prepared,
+) -> Result<(), Refusal> {
     let graph = CallGraph::new(&kernel.callees);
     refuse_hidden_calls(module, &prepared.f, &graph)?;
     let required = graph.reaching(|callee| needs_the_work_item(module, callee));
@@ -39,8 +44,8 @@ pub fn inline_callees(module: &Module, kernel: &Kernel, prepared: &mut Prepared)
             }
             continue;
         }
-        if f.inst_bound() + callee.inst_bound() > MAX_INSTS {
-            let text = format!("inlining `{name}` would take it past {MAX_INSTS} instructions");
+        if let Some(limit) = room.passed_by(f.inst_bound() + callee.inst_bound()) {
+            let text = format!("inlining `{name}` would take it past {limit} instructions");
             return Err(Refusal::new(Reason::TooLarge, call, text));
         }
         refuse_accumulating_alloca(module, callee).map_err(|refusal| refusal.within(name, call))?;

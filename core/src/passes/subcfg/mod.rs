@@ -21,6 +21,7 @@ mod pointers;
 mod prepare;
 mod refusal;
 mod respell;
+mod room;
 mod split;
 mod state_arrays;
 mod storage;
@@ -37,17 +38,16 @@ use crate::ir::{Function, Inst, Module};
 use allocas::Private;
 use prepare::Prepared;
 use refusal::{Reason, Refusal};
+use room::Room;
 use rustc_hash::FxHashMap;
 use split::Split;
 use storage::Kept;
 
-/// The most instructions that inlining or the copying of shared blocks may lead to.
-const MAX_INSTS: usize = 1_000_000;
-
 pub(super) fn run(f: &mut Function, cx: &Context) {
     let Some(kernel) = Kernel::of(cx.module, f) else { return explain::not_a_kernel(f, cx) };
     let mut prepared = Prepared::new(f.clone());
-    match prepared.prepare(&kernel, cx).and_then(|()| plan(&kernel, &prepared, cx)) {
+    let room = Room::new(cx.module, f, &kernel);
+    match prepared.prepare(&kernel, &room, cx).and_then(|()| plan(&kernel, &prepared, &room, cx)) {
         Ok(plan) => {
             explain::plan(&plan, &prepared, cx);
             *f = build::work_group_function(&plan, cx);
@@ -79,7 +79,12 @@ struct Plan<'a> {
     allocas: Vec<Private>,
 }
 
-fn plan<'a>(kernel: &'a Kernel, prepared: &'a Prepared, cx: &Context<'a>) -> Result<Plan<'a>, Refusal> {
+fn plan<'a>(
+    kernel: &'a Kernel,
+    prepared: &'a Prepared,
+    room: &Room,
+    cx: &Context<'a>,
+) -> Result<Plan<'a>, Refusal> {
     let (module, f) = (cx.module, &prepared.f);
     let cfg = Cfg::new(f);
     let loops = Loops::new(&cfg, &Dominators::new(&cfg));
@@ -88,7 +93,7 @@ fn plan<'a>(kernel: &'a Kernel, prepared: &'a Prepared, cx: &Context<'a>) -> Res
         return Err(Refusal::new(Reason::UnsupportedIr, f.terminator(from), text));
     }
     let requests = requests(module, f);
-    let split = Split::new(f, &requests)?;
+    let split = Split::new(f, &requests, room)?;
     let acquires = calls::may_take_a_lock(f, &kernel.callees);
     let shapes = Shapes::new(Subject { module, f, cfg: &cfg, loops: &loops, requests: &requests, acquires });
     let supplied = requests.iter().filter_map(|&(inst, request)| match request {

@@ -4,6 +4,7 @@ use super::calls::inline_callees;
 use super::pointers::{Use, refuse_accumulating_alloca, uses_of_pointer};
 use super::refusal::{Reason, Refusal, refuse_odd_control_flow};
 use super::respell::respell_queries;
+use super::room::Room;
 use crate::analysis::kernel::{Kernel, Request, requests};
 use crate::ir::{CastOp, Cursor, Function, Global, Inst, Module, Op, Position, Symbol, Type, Value};
 use crate::passes::Context;
@@ -33,7 +34,7 @@ impl Prepared {
         Prepared { f, declarations: Vec::new(), inlined: Vec::new(), merged: Vec::new() }
     }
 
-    pub fn prepare(&mut self, kernel: &Kernel, cx: &Context) -> Result<(), Refusal> {
+    pub fn prepare(&mut self, kernel: &Kernel, room: &Room, cx: &Context) -> Result<(), Refusal> {
         let result = self.f.signature().result;
         if result != Type::Void {
             let text = format!("it returns `{result}`, and a work-group has no single result");
@@ -42,7 +43,7 @@ impl Prepared {
         remove_unreachable(&mut self.f);
         refuse_odd_control_flow(&self.f)?;
         refuse_accumulating_alloca(cx.module, &self.f)?;
-        inline_callees(cx.module, kernel, self)?;
+        inline_callees(cx.module, kernel, room, self)?;
         remove_unreachable(&mut self.f);
         refuse_odd_control_flow(&self.f)?;
 

@@ -1,7 +1,7 @@
 //! Cutting the kernel at its barriers.
 
-use super::MAX_INSTS;
 use super::refusal::{Reason, Refusal};
+use super::room::Room;
 use crate::analysis::kernel::Request;
 use crate::ir::{Block, Function, Inst, Op};
 use cranelift_entity::SecondaryMap;
@@ -44,7 +44,7 @@ impl Next {
 }
 
 impl Split {
-    pub fn new(f: &Function, requests: &[(Inst, Request)]) -> Result<Split, Refusal> {
+    pub fn new(f: &Function, requests: &[(Inst, Request)], room: &Room) -> Result<Split, Refusal> {
         let mut split =
             Split { sub_cfgs: Vec::new(), barriers: SecondaryMap::new(), owners: SecondaryMap::new() };
         let mut starts = vec![(None, f.entry())];
@@ -59,9 +59,9 @@ impl Split {
                 split.owners[block].push(number);
                 size += f.insts(block).count();
             }
-            if size > MAX_INSTS {
+            if let Some(limit) = room.passed_by(size) {
                 let text = format!(
-                    "its sub-CFGs share so many blocks that copying them gives over {MAX_INSTS} instructions"
+                    "its sub-CFGs share so many blocks that copying them gives over {limit} instructions"
                 );
                 return Err(Refusal::new(Reason::TooLarge, barrier, text));
             }
