@@ -8,7 +8,7 @@ use crate::verify::verify;
 impl Pipeline {
     /// Takes a verified `f`, and its view of the module, through every pass. `observe` sees both
     /// after each one. An error here is never the user's fault, so it names the pass.
-    pub(crate) fn run(
+    pub fn run(
         &self,
         f: &mut Function,
         module: &mut Module,

@@ -22,7 +22,7 @@ pub mod subcfg;
 pub mod switch;
 mod toolbox;
 
-pub(crate) use context::{Findings, Surroundings};
+pub use context::{Findings, Surroundings};
 pub use knob::{Knob, Values};
 pub use pipeline::{Pipeline, Step};
 pub use remark::{Offer, Picture, Remark, RemarkKind};

@@ -12,8 +12,9 @@ use std::sync::OnceLock;
 /// The most text that oword reads.
 pub const MAX_TEXT: usize = 64 << 20;
 
-/// Each costs about 2 kB, however short its text is.
-const MOST_FUNCTIONS: usize = 500_000;
+/// Each `define` costs about 2 kB, so more than this many are read only if the text has room for their bodies.
+const MANY_FUNCTIONS: usize = 100_000;
+const SHORTEST_FUNCTION: &str = "define i1@a(){ret i1 0}";
 
 #[derive(Default)]
 pub struct Source {
@@ -126,10 +127,11 @@ fn past_limit(text: &str) -> Option<String> {
     if text.len() > MAX_TEXT {
         return Some(too_large());
     }
-    let has_too_many =
-        text.len() > "define".len() * MOST_FUNCTIONS && defines(text).nth(MOST_FUNCTIONS).is_some();
-    has_too_many
-        .then(|| format!("this text defines more than {MOST_FUNCTIONS} functions, which is oword's limit"))
+    let most = MANY_FUNCTIONS.max(text.len() / SHORTEST_FUNCTION.len());
+    let has_too_many = text.len() > "define".len() * most && defines(text).nth(most).is_some();
+    has_too_many.then(|| {
+        format!("this text says `define` more than {most} times, and is too short for that many functions")
+    })
 }
 
 fn too_large() -> String {

@@ -43,8 +43,8 @@ fn stray_brackets_and_comments_do_not_hide_nesting() {
 }
 
 #[test]
-fn too_many_functions_are_refused() {
-    assert!(read_text(&"define\n".repeat(500_001)).errors[0].message.contains("more than 500000 functions"));
+fn a_flood_of_empty_definitions_is_refused() {
+    assert!(read_text(&"define\n".repeat(100_001)).errors[0].message.contains("too short for that many"));
 }
 
 #[test]
