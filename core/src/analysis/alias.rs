@@ -129,8 +129,10 @@ impl<'a> Aliases<'a> {
     }
 
     fn object_of_constant(&self, pointer: &Constant) -> Object {
+        // One of no size only names an address. All of CUDA's `extern __shared__` arrays have the same.
         let is_variable = |name: &Symbol| {
-            self.module.global(name.as_str()).is_some_and(|global| global.as_variable().is_some())
+            let variable = self.module.global(name.as_str()).and_then(|global| global.as_variable());
+            variable.is_some_and(|variable| self.module.alloc_size(variable.ty) != Some(0))
         };
         match &pointer.without_pointer_casts().kind {
             ConstantKind::Global(name) if is_variable(name) => Object::Global(name.clone()),

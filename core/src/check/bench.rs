@@ -288,6 +288,12 @@ impl Bench {
         args.collect()
     }
 
+    /// Runs `program` as "after" on the input of `trial`, for ten times as long at most.
+    pub fn follow(&self, program: &Rc<Program>, recipe: Recipe, trial: &Trial) -> Trace {
+        let max_steps = 10 * trial.before.steps + 50_000;
+        self.replay(program, Side::After, Recipe { max_steps, ..recipe }, &trial.input)
+    }
+
     pub fn replay(&self, program: &Rc<Program>, side: Side, recipe: Recipe, input: &Input) -> Trace {
         let mut state = self.state(program, side, recipe);
         for buffer in &input.buffers {

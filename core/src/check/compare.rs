@@ -3,9 +3,10 @@
 use super::bench::{Bench, Recipe, Trial};
 use super::changes::{self, Sides};
 use super::counterexample::Difference;
-use super::launch::{Side, WholeProgram};
+use super::launch::WholeProgram;
 use super::refinement::{Departure, first_departure};
-use super::tally::{MAX_STEP_LIMIT, Tally};
+use super::rehearsal::{Rehearsal, Testimony};
+use super::tally::Tally;
 use super::trace::Trace;
 use super::words::Words;
 use super::{Comparison, Cost, Options, Verdict, alias_promises, whole_module};
@@ -22,6 +23,17 @@ const SECOND_THOUGHTS: u32 = 24;
 
 /// Runs the function `name` of both modules on the same inputs, to see whether "after" refines "before".
 pub fn compare(before: &Module, after: &Module, name: &str, options: &Options) -> Comparison {
+    compare_after(None, before, after, name, options)
+}
+
+/// The same for one of many functions, where a `rehearsal` saves running `@main` for each.
+pub fn compare_after(
+    rehearsal: Option<&Rehearsal>,
+    before: &Module,
+    after: &Module,
+    name: &str,
+    options: &Options,
+) -> Comparison {
     let (Some(old), Some(new)) = (before.body(name), after.body(name)) else {
         let side = if before.body(name).is_none() { "before" } else { "after" };
         return Verdict::CouldNotTell { reason: format!("\"{side}\" has no valid definition of it") }.into();
@@ -49,8 +61,9 @@ pub fn compare(before: &Module, after: &Module, name: &str, options: &Options) -
         is_specialised,
         tally: Tally::default(),
         cost: None,
+        is_main_untraced: false,
     }
-    .run()
+    .run(&|| rehearsal.map_or(Testimony::Unsettled, |rehearsal| rehearsal.on(old.name(), options)))
 }
 
 /// Why the two cannot be run on the same input.
@@ -81,6 +94,8 @@ struct Check<'a> {
     tally: Tally,
     /// From the input that has reached the most changed instructions, with their number.
     cost: Option<(usize, Cost)>,
+    /// Whether `@main` counts as an input, but what it reaches is not yet taken from `unreached`.
+    is_main_untraced: bool,
 }
 
 /// An input on which the two surely differ.
@@ -92,13 +107,14 @@ struct Failure<'a> {
 }
 
 impl<'a> Check<'a> {
-    fn run(mut self) -> Comparison {
+    fn run(mut self, testimony: &dyn Fn() -> Testimony) -> Comparison {
         // The arguments of a `@main` are varied like those of any other function.
         let is_main = self.bench.is_main() && self.bench.function.signature().params.is_empty();
-        let from_main = if is_main { None } else { self.try_main() };
+        let from_main =
+            if is_main || !self.bench.has_program() { None } else { self.consult_main(testimony()) };
         let mut simplest: Option<(u64, Failure)> = None;
         let mut last_attempt = u32::MAX;
-        while self.tally.attempts < last_attempt && self.tally.wants_more(self.unreached.is_empty()) {
+        while self.tally.attempts < last_attempt && self.wants_more() {
             let (variant, max_steps) = self.tally.next_attempt();
             let recipe = self.bench.recipe(variant, max_steps);
             let recipe = if is_main {
@@ -139,6 +155,18 @@ impl<'a> Check<'a> {
             caveat: caveat.filter(|_| is_agreed),
             cost: self.cost.map(|(_, cost)| cost),
         }
+    }
+
+    fn wants_more(&mut self) -> bool {
+        // Other inputs mostly reach everything, and then the long run is not needed.
+        if !self.tally.wants_more(true)
+            && std::mem::take(&mut self.is_main_untraced)
+            && !self.unreached.is_empty()
+            && let Some((recipe, trial)) = self.bench.start_program(true)
+        {
+            self.note_reached(&self.bench.follow(&self.bench.after, recipe, &trial));
+        }
+        self.tally.wants_more(self.unreached.is_empty())
     }
 
     /// Runs "after" on an input, if "before" is defined on it.
@@ -182,19 +210,21 @@ impl<'a> Check<'a> {
         }
     }
 
+    fn consult_main(&mut self, testimony: Testimony) -> Option<Failure<'a>> {
+        self.is_main_untraced = testimony == Testimony::Agrees;
+        if self.is_main_untraced {
+            // It is unlike any other input, so any hash will do.
+            self.tally.agree(0);
+        }
+        (testimony == Testimony::Unsettled).then(|| self.try_main())?
+    }
+
     /// Runs the module's `@main` on both sides, if it reaches the function.
     fn try_main(&mut self) -> Option<Failure<'a>> {
         let (bench, module) = (self.bench, self.bench.before.module());
-        bench.has_program().then_some(())?;
         let is_exact = changes::is_exact(&bench.function, &self.rewritten);
-        let recipe = Recipe {
-            launch: &WholeProgram,
-            is_program_start: true,
-            is_exact,
-            ..bench.recipe(0, MAX_STEP_LIMIT)
-        };
-        let trial = Some(bench.invent(recipe))
-            .filter(|trial| trial.before.ending.is_ok() && !trial.before.probed.is_empty())?;
+        let (recipe, trial) =
+            bench.start_program(is_exact).filter(|(_, trial)| !trial.before.probed.is_empty())?;
         let effort = self.tally.effort;
         let (mut after, mut departure) = self.run_after(&bench.after, recipe, &trial);
         if departure.is_some() && !bench.shares_ids {
@@ -222,8 +252,7 @@ impl<'a> Check<'a> {
         recipe: Recipe,
         trial: &Trial,
     ) -> (Trace, Option<Departure>) {
-        let max_steps = 10 * trial.before.steps + 50_000;
-        let after = self.bench.replay(program, Side::After, Recipe { max_steps, ..recipe }, &trial.input);
+        let after = self.bench.follow(program, recipe, trial);
         self.tally.effort += after.effort;
         let departure = first_departure(self.bench, &trial.before, &after);
         (after, departure)
@@ -233,6 +262,10 @@ impl<'a> Check<'a> {
         let mut hasher = DefaultHasher::new();
         (&trial.input, recipe.launch.describe(recipe.variant)).hash(&mut hasher);
         self.tally.agree(hasher.finish());
+        self.note_reached(after);
+    }
+
+    fn note_reached(&mut self, after: &Trace) {
         self.unreached.retain(|inst| !after.probed.contains_key(inst));
     }
 

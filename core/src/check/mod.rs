@@ -19,6 +19,7 @@ mod inventor;
 mod kernel;
 mod launch;
 mod refinement;
+mod rehearsal;
 mod results;
 mod solo;
 mod surroundings;
@@ -30,5 +31,7 @@ mod words;
 
 pub use crate::exec::{Overrun, Traffic};
 pub use compare::compare;
+pub(crate) use compare::compare_after;
+pub(crate) use rehearsal::Rehearsal;
 pub use results::{Binding, Comparison, Cost, Counterexample, Culprit, Options, Run, Runs, Verdict};
 pub use solo::{Sample, run, run_both, sample};

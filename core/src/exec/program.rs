@@ -107,6 +107,11 @@ impl Program {
         })
     }
 
+    /// The functions that some run has called.
+    pub(crate) fn entered(&self) -> FxHashSet<Symbol> {
+        self.code.borrow().keys().map(|&function| self.addresses.name(function)).collect()
+    }
+
     /// The global with this index, if it has been mentioned, without its contents.
     pub(super) fn global_object(&self, index: usize) -> Option<Object> {
         let (name, room) = self.addresses.nth_global(index)?;

@@ -2,7 +2,7 @@
 
 use super::history::History;
 use super::{Request, Session};
-use crate::check::{self, Comparison, Options, Runs};
+use crate::check::{self, Comparison, Options, Rehearsal, Runs};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{GlobalKind, Module, Span};
 use crate::parallel;
@@ -22,21 +22,35 @@ pub struct FunctionCheck {
 impl Session {
     /// Compares the function on view before and after the stage on view.
     pub fn check(&mut self, request: &Request) -> Result<Comparison, String> {
-        Ok(check_stage(self.on_view(request)?, request.stage, request))
+        Ok(check_stage(self.on_view(request)?, request.stage, request, None))
     }
 
     /// Compares each function that has no error with what the whole pipeline makes of it.
     pub fn check_all(&mut self, request: &Request) -> Result<Vec<FunctionCheck>, String> {
+        let rehearsal = self.rehearsal(request)?;
         self.for_each_history(request, |session, definition, history| {
-            let comparison = check_stage(history, None, request);
+            let comparison = check_stage(history, None, request, rehearsal.as_ref());
             let mut steps = session.settings.pipeline.0.iter().enumerate().filter(|_| comparison.differs());
-            let at_fault = steps.find(|&(stage, _)| check_stage(history, Some(stage), request).differs());
+            let at_fault =
+                steps.find(|&(stage, _)| check_stage(history, Some(stage), request, None).differs());
             FunctionCheck {
                 name: definition.name().as_str().into(),
                 pass: at_fault.map(|(_, step)| step.pass.name.into()),
                 comparison,
             }
         })
+    }
+
+    /// For the module and what the whole pipeline makes of it, if it has a `@main`.
+    fn rehearsal(&mut self, request: &Request) -> Result<Option<Rehearsal>, String> {
+        self.prepare(request)?;
+        if self.document().position("main").is_none() {
+            return Ok(None);
+        }
+        let rewritten =
+            self.for_each_history(request, |_, _, history| history.around(None).1.function.clone())?;
+        let before = &self.document().module;
+        Ok(Some(Rehearsal::new(before, rewritten.into_iter().fold(before.clone(), Module::with_body))))
     }
 
     /// Compares the function on view, as it was typed, with the user's own version of it. That may
@@ -81,10 +95,21 @@ impl Session {
     }
 }
 
-fn check_stage(history: &History, stage: Option<usize>, request: &Request) -> Comparison {
+fn check_stage(
+    history: &History,
+    stage: Option<usize>,
+    request: &Request,
+    rehearsal: Option<&Rehearsal>,
+) -> Comparison {
     let (before, after) = history.around(stage);
     let options = Options { group_size: request.group_size, shares_ids: true };
-    check::compare(&before.module(), &after.module(), before.function.name().as_str(), &options)
+    check::compare_after(
+        rehearsal,
+        &before.module(),
+        &after.module(),
+        before.function.name().as_str(),
+        &options,
+    )
 }
 
 /// Compares each function that `before` defines with its namesake in `after`.
@@ -94,11 +119,12 @@ pub fn check_modules(before: &Module, after: &Module, group_size: Option<[u32; 3
         .filter(|global| matches!(global.kind, GlobalKind::Function { has_body: true, .. }))
         .collect_vec();
     let options = Options { group_size, shares_ids: false };
+    let rehearsal = Rehearsal::new(before, after.clone());
     parallel::map(&defined, usize::MAX, |global| {
         let name = global.name.as_str();
         FunctionCheck {
             name: name.into(),
-            comparison: check::compare(before, after, name, &options),
+            comparison: check::compare_after(Some(&rehearsal), before, after, name, &options),
             pass: None,
         }
     })

@@ -6,6 +6,7 @@ mod coalescing;
 mod one_function;
 mod programs;
 mod rules;
+mod shared_main;
 
 use oword::check::{Comparison, Options, compare};
 use oword::ir::{GlobalKind, Module};

@@ -134,7 +134,7 @@ fn opencl(module: &Module, name: &str) -> Option<Builtin> {
     })
 }
 
-fn has_body(module: &Module, name: &str) -> bool {
+pub fn has_body(module: &Module, name: &str) -> bool {
     let kind = module.global(name).map(|global| &global.kind);
     matches!(kind, Some(GlobalKind::Function { has_body: true, .. }))
 }
@@ -222,4 +222,9 @@ pub(super) fn is_foreign_query(module: &Module, name: &str) -> bool {
     starts_with_any(unmangled(name).unwrap_or(name), PREFIXES)
         && Builtin::named(module, name).is_none()
         && !has_body(module, name)
+}
+
+/// Whether inline assembly names one of PTX's registers for ids and sizes.
+pub(super) fn reads_launch_register(assembly: &str) -> bool {
+    assembly.split('%').skip(1).any(|name| starts_with_any(name, "tid ntid ctaid nctaid lane warpid"))
 }

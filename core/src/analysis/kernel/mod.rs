@@ -7,7 +7,9 @@ mod builtins;
 mod marking;
 mod requests;
 
-pub(crate) use builtins::{ArgumentField, Builtin, Quantity, Query, is_library_function, split_mangled};
+pub(crate) use builtins::{
+    ArgumentField, Builtin, Quantity, Query, has_body, is_library_function, split_mangled,
+};
 pub use marking::{Convention, Marking};
 pub(crate) use requests::{Request, requests};
 

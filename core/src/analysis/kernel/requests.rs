@@ -1,10 +1,10 @@
 //! Finding the instructions that ask something of the work-group.
 
-use super::builtins::is_foreign_query;
+use super::builtins::{is_foreign_query, reads_launch_register};
 use super::marking::global_name;
 use super::{AXES, ArgumentField, Builtin, Quantity, Query};
 use crate::analysis::address::constant_offset;
-use crate::ir::{CastOp, Function, Inst, Module, Op, Type};
+use crate::ir::{CastOp, ConstantKind, Function, Inst, Module, Op, Type};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Request {
@@ -70,6 +70,9 @@ fn use_of_global(module: &Module, f: &Function, inst: Inst) -> Option<Request> {
     }
     let mut found = None;
     for constant in f[inst].op.operands().into_iter().filter_map(|operand| f.as_constant(operand)) {
+        if matches!(&constant.kind, ConstantKind::InlineAsm(text) if reads_launch_register(text)) {
+            found = Some(Request::Unclear("asks about the launch in inline assembly"));
+        }
         constant.for_each_global(&mut |name| {
             if Query::of_global(name.as_str()).is_some() {
                 found = Some(Request::Unclear("uses a launch global other than by loading its `i64`"));

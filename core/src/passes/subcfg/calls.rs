@@ -4,8 +4,9 @@ use super::pointers::refuse_accumulating_alloca;
 use super::prepare::Prepared;
 use super::refusal::{Reason, Refusal, refuse_odd_control_flow};
 use super::room::Room;
+use crate::analysis::effects::Effects;
 use crate::analysis::kernel::{Builtin, Kernel, Marking, Quantity, Request};
-use crate::analysis::kernel::{is_library_function, requests};
+use crate::analysis::kernel::{has_body, is_library_function, requests};
 use crate::ir::{ConstantKind, Function, GlobalKind, Inst, Module, Op, Symbol};
 use crate::passes::toolbox::edges::merge_straight_lines;
 use crate::passes::toolbox::inline::{can_inline, inline};
@@ -60,18 +61,27 @@ pub fn inline_callees(
 }
 
 /// Whether a work-item might see, under a lock, what another wrote since the last barrier.
-pub fn may_take_a_lock(f: &Function, callees: &[Arc<Function>]) -> bool {
+pub fn may_take_a_lock(module: &Module, f: &Function, callees: &[Arc<Function>]) -> bool {
     const LOCKING_CALLS: [&str; 8] =
         ["fence", "membar", "xchg", "atomic_load", "atomic_fetch", "atomic_flag", "_exchange", ".acquire"];
+    let is_known = |name: &str| {
+        name.starts_with("llvm.")
+            || has_body(module, name)
+            || is_library_function(name)
+            || Builtin::named(module, name).is_some()
+    };
     let acquires = |f: &Function, inst: Inst| match &f[inst].op {
         Op::Fence(fence) => fence.ordering.acquires(),
         Op::CmpXchg { failure, .. } if failure.acquires() => true,
         Op::Store { .. } => false,
         op => match op.as_access() {
             Some((_, access)) => access.atomic.as_ref().is_some_and(|atomic| atomic.ordering.acquires()),
-            None => f
-                .direct_call(inst)
-                .is_some_and(|(name, _)| LOCKING_CALLS.iter().any(|part| name.contains(part))),
+            None => match f.direct_call(inst) {
+                Some((name, _)) if LOCKING_CALLS.iter().any(|part| name.contains(part)) => true,
+                Some((name, _)) if is_known(name) => false,
+                // Code that cannot be seen may do anything that its attributes allow.
+                _ => Effects::of(module, f, inst).is_ordered,
+            },
         },
     };
     let mut bodies = std::iter::once(f).chain(callees.iter().map(|callee| &**callee));
@@ -104,6 +114,11 @@ fn why_not_inlined(call: Inst, callee: &Function, is_recursive: bool) -> Refusal
 /// Refuses a kernel that makes, at any depth, a call behind which a barrier could hide.
 fn refuse_hidden_calls(module: &Module, f: &Function, graph: &CallGraph) -> Result<(), Refusal> {
     let indirect_target = std::cell::LazyCell::new(|| risky_indirect_target(module));
+    let names_code = |body: &Function, value| {
+        let name = body.as_constant(value).and_then(|constant| constant.without_pointer_casts().as_global());
+        name.and_then(|name| module.global(name.as_str()))
+            .is_some_and(|global| global.as_variable().is_none())
+    };
     let obstacle = |body: &Function, inst: Inst| {
         let call = body[inst].op.as_call()?;
         let is_convergent =
@@ -124,7 +139,7 @@ fn refuse_hidden_calls(module: &Module, f: &Function, graph: &CallGraph) -> Resu
         };
         match name.as_str() {
             known if graph.bodies.contains_key(known) || Builtin::named(module, known).is_some() => None,
-            _ if matches!(kind(name), Some(GlobalKind::Function { has_body: true, .. })) => {
+            broken if has_body(module, broken) => {
                 hidden(format!("`{name}` has an error, so it is not known whether it holds a barrier"))
             }
             token if token.starts_with("llvm.experimental.convergence.") => Some(Refusal::new(
@@ -132,6 +147,16 @@ fn refuse_hidden_calls(module: &Module, f: &Function, graph: &CallGraph) -> Resu
                 inst,
                 "a convergence token cannot be kept for each work-item",
             )),
+            "llvm.localescape" | "llvm.gcroot" => Some(Refusal::new(
+                Reason::UnsupportedIr,
+                inst,
+                format!("`{name}` needs the frame of one work-item"),
+            )),
+            _ if call.args.iter().any(|arg| names_code(body, arg.value))
+                && let Some(target) = &*indirect_target =>
+            {
+                hidden(format!("`{name}` may call back `{target}`, which reaches a barrier or a query"))
+            }
             known if !is_convergent || is_library_function(known) => None,
             gpu if gpu.starts_with("llvm.nvvm.") || gpu.starts_with("llvm.amdgcn.") => {
                 Some(Refusal::collective(inst, gpu))

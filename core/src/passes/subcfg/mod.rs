@@ -94,7 +94,7 @@ fn plan<'a>(
     }
     let requests = requests(module, f);
     let split = Split::new(f, &requests, room)?;
-    let acquires = calls::may_take_a_lock(f, &kernel.callees);
+    let acquires = calls::may_take_a_lock(module, f, &kernel.callees);
     let shapes = Shapes::new(Subject { module, f, cfg: &cfg, loops: &loops, requests: &requests, acquires });
     let supplied = requests.iter().filter_map(|&(inst, request)| match request {
         Request::Query(query @ Query { quantity: Quantity::LocalId | Quantity::LocalSize, .. }) => {

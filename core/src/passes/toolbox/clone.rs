@@ -1,7 +1,8 @@
 //! Copying blocks, within a function or from another one.
 
 use crate::ir::{
-    Attachments, Block, Const, Constant, Cursor, DebugRecord, Function, Inst, InstData, Name, Op, Value,
+    Attachment, Attachments, Block, Const, Constant, Cursor, DebugRecord, Function, Inst, InstData, Name, Op,
+    Value,
 };
 use itertools::Itertools;
 use rustc_hash::FxHashMap;
@@ -66,12 +67,12 @@ impl Template {
     /// For inlining the whole of `callee` at `call` in `f`. Each copy stands for the call and has
     /// its source location. Paste it with a mapping that gives each parameter its argument.
     pub fn of_callee(callee: &Function, f: &Function, call: Inst) -> Template {
-        let (origins, location) = (f.input_behind(&[call]), f[call].metadata.location());
+        let (origins, location) = (f.input_behind(&[call]), location_of_copies(f, call));
         let template = Template::capture(callee, &callee.blocks().collect_vec(), |line| {
             line.origins = origins.clone();
             remove_kinds(&mut line.data.metadata, &SCOPED_KINDS);
             remove_kinds(&mut line.data.metadata, &LOCAL_KINDS);
-            line.data.metadata.0.insert_many(0, location.iter().cloned());
+            line.data.metadata.0.insert_many(0, location.clone());
         });
         Template {
             constants: callee.constants().map(|(id, constant)| (id, constant.clone())).collect(),
@@ -138,6 +139,14 @@ impl Template {
         }
         mapping
     }
+}
+
+/// In a function with debug information, LLVM requires a location on a call of another such function.
+fn location_of_copies(f: &Function, call: Inst) -> Option<Attachment> {
+    f[call].metadata.get("dbg").cloned().or_else(|| {
+        let scope = f.signature().metadata.get("dbg")?.node()?;
+        Some(Attachment::new("dbg", &format!("!DILocation(line: 0, scope: !{scope})")))
+    })
 }
 
 fn remove_kinds(metadata: &mut Attachments, kinds: &[&str]) {

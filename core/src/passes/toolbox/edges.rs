@@ -162,9 +162,16 @@ pub struct Merge {
 /// Appends each block that `may_vanish` to its predecessor, if each is all that the other has.
 pub fn merge_straight_lines(f: &mut Function, may_vanish: impl Fn(Block) -> bool) -> Vec<Merge> {
     let cfg = Cfg::new(f);
+    // LLVM wants this ahead of every other convergent call in its block.
+    let is_loop_token = |f: &Function, inst| {
+        f.direct_call(inst).is_some_and(|(name, _)| name == "llvm.experimental.convergence.loop")
+    };
     let follows_alone = |f: &Function, block: Block| {
         let [from] = *cfg.predecessors(block) else { return false };
-        matches!(f[f.terminator(from)].op, Op::Br(_)) && !f.is_address_taken(block) && may_vanish(block)
+        matches!(f[f.terminator(from)].op, Op::Br(_))
+            && !f.is_address_taken(block)
+            && may_vanish(block)
+            && !f.insts(block).any(|inst| is_loop_token(f, inst))
     };
     let vanishing =
         cfg.reverse_postorder().iter().copied().filter(|&block| follows_alone(f, block)).collect_vec();
