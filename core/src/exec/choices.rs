@@ -40,6 +40,12 @@ impl Choices {
         matches!(self.role, Role::Before { leeway } if leeway.intersects(flags))
     }
 
+    /// Whether `lane` is a local's address plus a distance, so that "before" finds anything else there
+    /// only by chance.
+    pub(super) fn ties_to_local(&self, lane: &Lane) -> bool {
+        matches!(self.role, Role::Before { .. }) && lane.is_local_address()
+    }
+
     /// Notes that the bits of `mask` were the interpreter's choice.
     pub(super) fn leave_open(&self, lane: Lane, flaw: Flaw, mask: Int) -> Lane {
         if matches!(self.role, Role::Before { .. }) { lane.with_flaw(flaw, mask) } else { lane }

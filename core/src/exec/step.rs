@@ -200,9 +200,11 @@ impl Machine<'_> {
     fn int_to_pointer(&mut self, from: Type, to: Type, integer: &Lane) -> Lane {
         let mut pointer = self.state.choices.cast(CastOp::IntToPtr, Flags::empty(), from, to, integer);
         let address = pointer.address();
-        pointer
-            .object
-            .take_if(|id| !self.state.memory.object(*id).is_some_and(|object| object.spans(address)));
+        if !self.state.choices.ties_to_local(&pointer) {
+            pointer
+                .object
+                .take_if(|id| !self.state.memory.object(*id).is_some_and(|object| object.spans(address)));
+        }
         pointer
     }
 }
