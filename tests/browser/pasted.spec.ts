@@ -1,6 +1,6 @@
 // What people paste or open, with the outcomes of tests/corpus/pasted/README.md.
 import { join } from "node:path";
-import { editor, expect, link, open, paste, plain, ROOT, read, test } from "./support.ts";
+import { editor, expect, link, open, PARTICLE, paste, plain, ROOT, read, test } from "./support.ts";
 
 const FOLDER = "tests/corpus/pasted";
 
@@ -86,4 +86,24 @@ test("a paste over a text with the same function scrolls to that function", asyn
   await paste(page, `${plain("energy")}${"; metadata\n".repeat(200)}`);
   await expect(page.getByTestId("diff")).toContainText("add i32");
   await expect(editor(page).getByText("@energy")).toBeInViewport();
+});
+
+test("a paste that does not read leaves no result of the text that it replaced", async ({ page }) => {
+  await open(page, link(PARTICLE));
+  for (const text of ["int main() { return 0; }", plain("cut").replace("}", "")]) {
+    await paste(page, PARTICLE);
+    await expect(page.getByTestId("verdict")).toContainText("agreed");
+    await paste(page, text);
+    await expect(page.getByTestId("diff")).toContainText("once the error in the input is mended");
+    await expect(page.locator(".app")).not.toContainText(/agreed|@energy/);
+  }
+});
+
+test("a permalink pasted over the text opens, and Back returns to the text", async ({ page }) => {
+  await open(page);
+  await paste(page, plain("mine"));
+  await paste(page, `https://example.org/oword/${link(plain("theirs"))}\n`);
+  await expect(page.getByTestId("diff")).toContainText("@theirs");
+  await page.goBack();
+  await expect(editor(page)).toContainText("@mine");
 });

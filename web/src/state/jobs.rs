@@ -129,7 +129,7 @@ impl State {
     /// Notes that nothing is left of the old text, so what was set for it no longer applies.
     pub fn text_replaced(&mut self) {
         (self.setup.lesson, self.setup.dump, self.setup.stage) = (None, None, None);
-        self.results.functions = Rc::default();
+        (self.results.functions, self.results.replaced) = (Rc::default(), true);
         self.results.elsewhere = Dated::default();
         self.aim = Aim { function: self.setup.function.clone(), caret: None };
         self.selected = Target::Nothing;

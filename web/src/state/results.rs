@@ -34,6 +34,8 @@ impl<T> Default for Dated<T> {
 pub struct Results {
     /// The last good result. It is not fresh while the text is broken.
     pub function: Dated<Rc<FunctionReport>>,
+    /// Whether all of the text has been replaced since, so that `function` says nothing about it.
+    pub(super) replaced: bool,
     /// The same function under the pinned pipeline.
     pub pinned: Option<Rc<FunctionReport>>,
     /// Whether the text is still the one that the places in these results count in.
@@ -62,10 +64,14 @@ pub struct Results {
 impl Results {
     pub(super) fn take_report(&mut self, report: Report) {
         let broken = report.diagnostics.iter().any(Diagnostic::is_error);
+        let keeps_last = !std::mem::take(&mut self.replaced) && broken;
+        if report.function.is_none() && !keeps_last {
+            (self.function, self.pinned) = Default::default();
+        }
         self.outdate_findings(report.function.as_ref());
         self.function = match report.function {
             Some(function) => Dated::new(Rc::new(function)),
-            None => Dated { value: self.function.value.take().filter(|_| broken), fresh: false },
+            None => Dated { value: self.function.value.take(), fresh: false },
         };
         if let Some(elsewhere) = &mut self.elsewhere.value {
             elsewhere.retain(|old| report.diagnostics.iter().all(|new| new.message != old.message));
@@ -78,10 +84,11 @@ impl Results {
 
     /// Dims what was found out about the last report, and drops what would not fit `next` even dimmed.
     fn outdate_findings(&mut self, next: Option<&FunctionReport>) {
-        if let (Some(last), Some(next)) = (&self.function.value, next) {
-            if last.name != next.name {
-                (self.checks, self.flow, self.runs, self.own) = Default::default();
-            }
+        let last = self.function.value.as_ref();
+        if last.is_none_or(|last| next.is_some_and(|next| last.name != next.name)) {
+            (self.checks, self.flow, self.runs, self.own) = Default::default();
+        }
+        if let (Some(last), Some(next)) = (last, next) {
             let passes =
                 |report: &FunctionReport| report.stages.iter().map(|it| it.pass.clone()).collect::<Vec<_>>();
             let same_passes = passes(last) == passes(next);

@@ -31,7 +31,7 @@ pub fn pane(ui: &Ui) -> Html {
                 if ui.state.function().is_some() || !results.functions.is_empty() {
                     <FunctionPicker
                         functions={Identity(results.functions.clone())}
-                        current={ui.state.setup.function.clone()}
+                        current={ui.state.function().and(ui.state.setup.function.clone())}
                         send={ui.send.clone()}
                     />
                 }

@@ -49,6 +49,18 @@ function change(update: ViewUpdate): EditorEvent {
   return { Change: { edits: edits.reverse(), at, line: [from, to] } };
 }
 
+/** A permalink that would replace the whole text is opened instead, as from the address bar. */
+function followLink(event: ClipboardEvent, { state }: EditorView): boolean {
+  const pasted = event.clipboardData?.getData("text/plain") ?? "";
+  const fragment = /^\s*(?:https?:[^\s#]+)?(#(?:v\d+\.|lesson=)\S+)\s*$/.exec(pasted)?.[1];
+  const { from, to } = state.selection.main;
+  if (!fragment || to - from < state.doc.length) {
+    return false;
+  }
+  location.hash = fragment;
+  return true;
+}
+
 export class Editor {
   private readonly view: EditorView;
   private readonly extensions: Extension;
@@ -78,6 +90,7 @@ export class Editor {
       }),
       // The page opens a dropped file, where CodeMirror would insert it.
       EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
+      EditorView.domEventHandlers({ paste: followLink }),
     ];
     this.view = new EditorView({ parent, extensions: this.extensions });
   }
