@@ -145,3 +145,13 @@ test("Firefox, through WebDriver BiDi, follows an edit and keeps the draft", asy
     await firefox.close();
   }
 });
+
+test("a phone shows the verdict, every tab, and your version with its counterexample", async ({ page }) => {
+  await page.setViewportSize({ width: 390, height: 780 });
+  await open(page, link(PARTICLE, undefined, { tab: "own", after: PARTICLE.replace("fmul", "fsub") }));
+  await expect(page.getByTestId("verdict")).toBeInViewport({ ratio: 1 });
+  await expect(page.getByTestId("verdict")).toHaveAccessibleName("✕ Your version differs");
+  await expect(page.getByRole("tab", { name: "Your version" })).toBeInViewport({ ratio: 1 });
+  await expect(page.getByTestId("own").locator(".line-lit")).toBeInViewport();
+  await expect(page.getByTestId("counterexample")).toBeInViewport();
+});

@@ -103,7 +103,7 @@ fn draw(access: &AccessPicture, width: i32) -> Html {
     for (index, (lane, sum)) in first.iter().zip(&sums).enumerate() {
         canvas.mark(&insts, format!("Lane {index}: {sum}, {}", state(lane).1), |canvas| {
             let (area, y) = (cell(canvas, index, index, lane), top(index) + ROW / 2 - 1);
-            canvas.text("dim", 0, y, &format!("lane {index}"));
+            canvas.text("dim halo", 0, y, &format!("lane {index}"));
             canvas.text(if lane.is_on == Some(false) { "fixed struck" } else { "fixed halo" }, SUMS, y, sum);
             canvas.line("leader", (left.min(SUMS + 6 + text_width(sum)), y + drop), (area.left, y + drop));
         });
@@ -112,7 +112,7 @@ fn draw(access: &AccessPicture, width: i32) -> Html {
         let (name, row) = (format!("round {}", index + 2), first.len() + index);
         let addresses: Vec<_> = round.lanes.iter().map(|lane| lane.address.to_string()).collect();
         canvas.mark(&insts, format!("In {name}: {}", addresses.join(", ")), |canvas| {
-            canvas.text("dim", 0, top(row) + ROW / 2 - 1, &name);
+            canvas.text("dim halo", 0, top(row) + ROW / 2 - 1, &name);
             for (index, lane) in round.lanes.iter().enumerate() {
                 cell(canvas, row, index, lane);
             }

@@ -48,8 +48,11 @@ pub fn headline(ui: &Ui) -> Option<Html> {
         (Verdict::Differs(_), None) => "✕ The result differs".to_owned(),
         (Verdict::CouldNotTell { .. }, _) => "? The check could not tell".to_owned(),
     };
-    let class = classes!("verdict", in_brief(&comparison.verdict).0, staleness);
-    Some(html! { <button {class} data-testid="verdict" onclick={ui.on(action)}>{ text }</button> })
+    let (tone, brief) = in_brief(&comparison.verdict);
+    let class = classes!("verdict", tone, staleness);
+    Some(
+        html! { <button {class} data-brief={brief} data-testid="verdict" onclick={ui.on(action)}>{ text }</button> },
+    )
 }
 
 /// Stands above the picture of a rewrite that the check has found wrong.
