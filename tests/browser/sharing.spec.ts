@@ -155,7 +155,10 @@ test("the Markdown report has the input, the changes, the check and a link", asy
 test("the report of a miscompile leads with it, and says how to get it from LLVM", async ({ page }) => {
   await open(page, link(read("www/lessons/14-swapped-shift/input.ll"), "mve-gather-scatter<rules=upstream>"));
   const report = (await exported(page, "Markdown")).toString();
-  expect(report).toMatch(/^## Wrong code.*differs on.*\nopt-22 .* in\.ll -o out\.ll.*\[push-shl-swapped\]/s);
+  expect(report).toMatch(
+    /^## Wrong code.*differs on this input.*\nopt-22 .* in\.ll -o out\.ll.*\[push-shl-swapped\]/s,
+  );
+  expect(report).toMatch(/\n {2}%src = .*\nBefore: .*\nAfter: .*\nAt fault: /s);
   await page.getByTestId("picture").getByRole("button", { name: "it is wrong" }).click();
   await expect(page.getByTestId("counterexample")).toBeVisible();
 });
@@ -166,8 +169,31 @@ test("with your own version on view, the verdict and the report are about that",
   await expect(page.getByTestId("verdict")).toContainText("Your version differs");
   await expect(page.getByTestId("own").locator(".line-lit")).toBeInViewport();
   const report = (await exported(page, "Markdown")).toString();
-  expect(report).toMatch(/^## Wrong code.*differs on.*oword check in.ll out.ll.*### out.ll.*fsub/s);
+  expect(report).toMatch(
+    /^## Wrong code.*differs on this input.*oword check in.ll out.ll.*### out.ll.*fsub/s,
+  );
   expect(report).not.toContain("agreed");
+});
+
+test("the report on a compiler's output gives the command of LLVM's pass", async ({ page }) => {
+  const text = read("www/lessons/14-swapped-shift/input.ll");
+  const after = text.replace("shl nuw <4", "lshr <4");
+  await open(page, link(text, "mve-gather-scatter", { tab: "own", after }));
+  await expect(page.getByTestId("verdict")).toContainText("Your version differs");
+  expect((await exported(page, "Markdown")).toString()).toMatch(/came from LLVM.*\nopt-22 .*### in\.ll/s);
+});
+
+test("the exported picture of a wrong rewrite says so, and no line crosses its caption", async ({ page }) => {
+  const text = read("tests/cases/xe-gather-coalesce/over-read-vec3.ll");
+  await open(page, link(text, "xe-gather-coalesce<rules=upstream>"));
+  await expect(page.getByTestId("picture")).toContainText("the object ends at 12");
+  const caption = await page.locator(".drawing text", { hasText: "%block0" }).boundingBox();
+  const middle = caption.y + caption.height / 2;
+  const lines = await page
+    .locator(".drawing .limit")
+    .evaluateAll((all) => all.map((line) => line.getBoundingClientRect().toJSON()));
+  expect(lines.map(({ top, bottom }) => top < middle && middle < bottom)).toEqual([false, false]);
+  expect((await exported(page, "Picture as SVG")).toString()).toContain("found this rewrite wrong");
 });
 
 test("an exported comparison names its sides and their verdicts, and is wider than tall", async ({

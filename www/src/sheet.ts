@@ -90,6 +90,9 @@ class Sheet {
     for (const line of column.querySelector(":scope > .strip, :scope > .row > b")?.childNodes ?? []) {
       grow(this.words(line.textContent ?? "", 600, [x, bottom]));
     }
+    if (column.querySelector(".wrong-rewrite")) {
+      grow(this.words("✕ The check found this rewrite wrong.", 600, [x, bottom]));
+    }
     for (const card of column.matches(".graph") ? [column] : column.querySelectorAll(".card")) {
       bottom += MARGIN / 2;
       for (const decision of card.querySelectorAll(".decision")) {

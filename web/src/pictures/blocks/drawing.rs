@@ -235,15 +235,17 @@ impl Drawing<'_> {
 
     /// Marks where the check saw a block leave its object.
     fn draw_object_ends(&self, canvas: &mut Canvas, culprit: &Culprit) {
-        let block = self.group.blocks.iter().find(|block| block.inst == Some(culprit.inst));
-        let Some((block, overrun)) = block.zip(culprit.overrun.as_ref()) else { return };
+        let block = self.blocks.iter().find(|(block, ..)| block.inst == Some(culprit.inst));
+        let Some(((block, area, _), overrun)) = block.zip(culprit.overrun.as_ref()) else { return };
         let start = block.offset - overrun.offset as i64;
         let end = start + overrun.object_size as i64;
         let ends = [("starts", start, start > block.offset), ("ends", end, end < block_bytes(block).1)];
         for (verb, offset, _) in ends.into_iter().filter(|&(.., is_passed)| is_passed) {
             let (x, y) = (self.ruler.x(offset), canvas.bottom() + 10);
             let words = format!("in the check, the object {verb} at {offset}");
-            canvas.line("limit", (x, RULER_HEAD - 3), (x, y + 6));
+            // The line skips the captions.
+            canvas.line("limit", (x, RULER_HEAD - 3), (x, area.bottom() + 3));
+            canvas.line("limit", (x, y - 12), (x, y + 6));
             if x > text_width(&words) {
                 canvas.text("wrong strong end", x - 6, y, &words);
             } else {
