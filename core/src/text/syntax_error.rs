@@ -105,7 +105,7 @@ impl<'t> Failure<'t> {
             before = code.trim_end();
         }
         let word = before.rsplit([' ', '\t', '\n', '(', ',']).next().filter(|word| !word.is_empty());
-        let previous = word.unwrap_or(&before[before.len().saturating_sub(1)..]);
+        let previous = word.unwrap_or(&before[before.floor_char_boundary(before.len().saturating_sub(1))..]);
         let previous = Token { start: before.len() - previous.len(), text: previous };
         Failure { text, expected, token: Token { start, text: token_at(text, start) }, previous }
     }
@@ -142,9 +142,11 @@ impl<'t> Failure<'t> {
         Some(if self.expects(Rule::ITEM) {
             token.error(match word {
                 "{" => "a function with a body needs `define` in place of `declare`".into(),
-                "/" | "#" => format!("`{word}` cannot stand outside a function; a comment starts with `;`"),
                 _ if is_assigned => format!("the name of a global starts with `@`: write `@{word}`"),
-                _ => format!("`{word}` cannot stand outside a function{}", did_you_mean(word, ITEM_WORDS)),
+                _ => format!(
+                    "`{word}` cannot stand outside a function{}",
+                    item_hint(&self.text[token.start..])
+                ),
             })
         } else if self.expects(Rule::EOI) && previous.text == "}" {
             previous.error("this `}` closes the function too early")
@@ -209,6 +211,27 @@ impl<'t> Failure<'t> {
             Some((_, wanted)) => self.token.error(format!("expected {wanted}, but found `{word}`")),
             None => self.token.error(format!("`{word}` makes no sense here")),
         }
+    }
+}
+
+/// What was probably pasted, if `rest` stands where an item should.
+fn item_hint(rest: &str) -> String {
+    let starts = |marks: &[&str]| marks.iter().any(|mark| rest.starts_with(mark));
+    match () {
+        _ if starts(&["/", "#"]) => "; a comment starts with `;`".into(),
+        _ if starts(&["+", "-", "@@", "diff "]) => {
+            "; if this is a diff, paste one side of it, without the `+` and `-`".into()
+        }
+        _ if starts(&["http://", "https://"]) => {
+            "; oword fetches nothing, so paste the IR that this link leads to".into()
+        }
+        _ if starts(&["=>"]) => {
+            "; if this is from Alive2, check its two sides against each other as two texts".into()
+        }
+        _ if rest.starts_with(|c: char| c.is_ascii_digit()) => {
+            "; if the lines are numbered, paste them without their numbers".into()
+        }
+        _ => did_you_mean(token_at(rest, 0), ITEM_WORDS),
     }
 }
 

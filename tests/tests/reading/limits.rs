@@ -88,6 +88,7 @@ fn aliases_cannot_blow_a_type_up() {
 /// Cuts, repeats and swaps pieces of good and bad text. Whatever comes of it gets an answer.
 #[test]
 fn damaged_text_never_panics() {
+    const NOT_ASCII: [&str; 8] = ["é", "🙂", "\u{a0}", "\u{2028}", "\"é\"", " ; \"é\n", "/*é*/", "%\"é\" "];
     let pasted = [
         "body_blocks",
         "dump_loop",
@@ -108,9 +109,10 @@ fn damaged_text_never_panics() {
         };
         let mut text = pieces(random.choice(&seeds).unwrap());
         let other = pieces(random.choice(&seeds).unwrap());
-        for _ in 0..random.usize(1..3) {
+        for _ in 0..random.usize(1..4) {
             let at = random.usize(..text.len());
-            match random.u8(..4) {
+            match random.u8(..6) {
+                4 | 5 => text.insert(at, random.choice(NOT_ASCII).unwrap().into()),
                 0 => text[at].clear(),
                 1 => text[at] = random.choice(&text).unwrap().clone(),
                 2 => text[at] = random.choice(&other).unwrap().clone(),

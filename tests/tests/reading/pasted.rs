@@ -203,6 +203,12 @@ fn what_is_not_ir_is_named_with_the_way_to_get_ir() {
     let texts = [
         ("square(int):\n  mov eax, edi\n  imul eax, eax\n  ret\n", "assembly"),
         ("int square(int x) { return x * x; }", "C or C++"),
+        ("+define void @f() {\n+  ret void\n+}\n", "if this is a diff"),
+        ("--- a.ll\n+++ b.ll\n@@ -1 +1 @@\n-@g = global i8 0\n+@g = global i8 1\n", "if this is a diff"),
+        ("  1\tdefine void @f() {\n  2\t  ret void\n  3\t}\n", "lines are numbered"),
+        ("https://example.org/z/abc", "fetches nothing"),
+        ("define void @src() {\n  ret void\n}\n=>\ndefine void @tgt() {\n  ret void\n}\n", "Alive2"),
+        ("; a \"quote\" and an é\nglobl", "cannot stand outside"),
         ("```c\nint f(void) {\n  return 1;\n}\n```", "C or C++"),
         ("pub fn square(x: i32) -> i32 {\n  x * x\n}", "Rust"),
         ("func.func @f(%a: i32) {\n  %0 = arith.addi %a, %a : i32\n}", "MLIR"),

@@ -13,7 +13,6 @@ use super::proof::Alignment;
 use super::{Fit, span};
 use crate::sort::sorted_by;
 use itertools::Itertools;
-
 use std::iter::successors;
 
 /// A gather stays or goes with all its lanes at once, which a path cannot express. Up to this many

@@ -55,7 +55,8 @@ impl<'a> Loners<'a> {
         } else if let Some(other) = self.in_another_block(plan) {
             let other_text = cx.mention(f, other);
             let hint = format!(
-                "It shares its base with {other_text}, but that is in another basic block, and no group crosses a branch."
+                "It shares its base with {other_text}, but that is in another basic block, and no group crosses a branch. \
+                 Both would have to come before it, as with `&` for `&&` in C."
             );
             remark.adding(&hint).related_to([other])
         } else if let Some(id) = self.stepping_loop(member.inst, &address.sum) {

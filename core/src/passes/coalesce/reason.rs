@@ -133,9 +133,11 @@ fn barrier_text(job: &Job, Barrier { inst, cause }: Barrier, effect: &str) -> St
     format!("{mention} {effect}: {why}.")
 }
 
-/// The promise about an argument that would take away what cuts this group off from the one before.
+/// The promise about an argument that would take away what cuts this group off from its neighbour.
 fn cure(job: &Job, plan: &Plan, used: &Bytes) -> Option<String> {
-    let (Barrier { inst, cause }, first) = (plan.group.began_at?, &plan.group.members[0]);
+    // A later group knows better which bytes would have to exist.
+    let after = plan.group.ended_at.filter(|barrier| !matches!(barrier.cause, Cause::MayNotReturn));
+    let (Barrier { inst, cause }, first) = (plan.group.began_at.or(after)?, &plan.group.members[0]);
     let address = job.addresses.of(first.pointer)?;
     let Root::Local(Value::Param(param)) = address.sum.root else { return None };
     let (name, attributes) = (&job.f.param(param).name, &job.f.param(param).attributes);

@@ -6,7 +6,6 @@ use super::refusal::{Reason, Refusal};
 use super::state_arrays::StateArrays;
 use crate::analysis::shapes::Shape;
 use crate::ir::Inst;
-
 use itertools::Itertools;
 use rustc_hash::FxHashSet;
 

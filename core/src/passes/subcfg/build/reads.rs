@@ -8,7 +8,6 @@ use crate::analysis::kernel::{Quantity, Query};
 use crate::ir::{CastOp, Cursor, Function, Inst, Op, Position, Value};
 use crate::passes::subcfg::Plan;
 use crate::passes::subcfg::storage::Storage;
-
 use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
