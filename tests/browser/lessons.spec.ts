@@ -102,6 +102,8 @@ test("F1 explains what has the focus, and gives the focus back", async ({ page }
     const words = await glossary.getByRole("term").allTextContents();
     await page.keyboard.press("Escape");
     await expect(focus).toBeFocused();
+    // The browser reports the closing a frame later.
+    await expect(page.locator("dialog[aria-label=Glossary]")).toHaveCount(0);
     return words;
   }
   await open(page);

@@ -36,6 +36,8 @@ fn trunk_output() -> PathBuf {
 pub fn build(sh: &Shell, profile: Profile) -> Result<()> {
     let sh = tools::wasm_shell(sh)?;
     step("Bundling the editor and the styles");
+    // Whatever lies there is shipped.
+    sh.remove_path("target/bundle")?;
     tools::npm(&sh).args(["run", "--silent", "--prefix", "www", "bundle"]).run()?;
     step("Compiling the page and the engine to WebAssembly");
     let release = profile.flag();

@@ -261,3 +261,10 @@ fn tildes_fence_and_angle_brackets_quote() {
         assert_eq!(repaired(&text).replace(" \n", "\n").trim_end(), code, "{text}");
     }
 }
+
+#[test]
+fn a_banner_inside_a_function_is_a_comment() {
+    let code = "define void @f() {\n; *** IR Dump After LICM on f ***\n; Preheader:\n  ret void\n}\n";
+    let Reading { output, errors, notes } = read_text(code);
+    assert!(output == code && errors.is_empty() && notes.is_empty(), "{errors:?} {notes:?}");
+}

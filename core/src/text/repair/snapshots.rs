@@ -3,6 +3,7 @@
 
 use super::{Edit, Repaired};
 use crate::text::lines::{holds_ir, is_definition, lines, marked};
+use crate::text::{Kind, is_closed, outline};
 use crate::wording::abridged;
 use itertools::Itertools;
 use std::ops::Range;
@@ -91,11 +92,12 @@ fn fence(text: &str, line: Range<usize>) -> Range<usize> {
 
 pub fn take_dump(draft: &mut Repaired, wanted: Option<usize>) {
     let text = &*draft.text;
-    let banners =
+    let mut banners =
         marked(text, "*** IR ", &["", "; ", "# "]).into_iter().map(|line| banner(text, line)).collect_vec();
     if banners.is_empty() {
         return;
     }
+    keep_outside_bodies(text, &mut banners);
     let content = |dump: &Snapshot| &text[dump.content.clone()];
     let is_loop = |dump: &Snapshot| {
         ["; Preheader:", "; Loop:"].iter().any(|start| content(dump).trim_start().starts_with(start))
@@ -126,6 +128,19 @@ pub fn take_dump(draft: &mut Repaired, wanted: Option<usize>) {
     }
     draft.note(heading.clone(), message);
     draft.keep(content.clone());
+}
+
+/// Inside a whole function, what looks like a banner is only a comment.
+fn keep_outside_bodies(text: &str, banners: &mut Vec<Range<usize>>) {
+    let bodies = outline(text)
+        .into_iter()
+        .filter(|(kind, range)| *kind == Kind::Body && is_closed(&text[range.clone()]));
+    let mut bodies = bodies.map(|(_, range)| range).peekable();
+    banners.retain(|banner| {
+        while bodies.next_if(|body| body.end <= banner.start).is_some() {}
+        let is_inside = bodies.peek().is_some_and(|body| body.start < banner.start);
+        !is_inside || !text[banner.clone()].trim_start().starts_with(';')
+    });
 }
 
 fn is_machine_code(dump: &str) -> bool {
